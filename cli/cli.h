@@ -58,6 +58,7 @@ assay_status show_help(Invocation *invocation, const char *command);
 /* Settles the format, and refuses what would only fail once the work was done. */
 assay_status prepare_output(Invocation *invocation);
 bool has_format(const Invocation *invocation, const char *name);
+bool has_figure_format(const Invocation *invocation);
 assay_status write_report(Invocation *invocation, const assay_report *report);
 assay_status print_text(const char *text, assay_error *error);
 assay_status save_report(Invocation *invocation, const assay_report *report, const char *format,

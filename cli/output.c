@@ -11,6 +11,14 @@ bool has_format(const Invocation *invocation, const char *name) {
     return length == strlen(name) && strncasecmp(invocation->format, name, length) == 0;
 }
 
+static bool is_binary(const Invocation *invocation) {
+    return has_format(invocation, "pdf") || has_format(invocation, "png");
+}
+
+bool has_figure_format(const Invocation *invocation) {
+    return has_format(invocation, "svg") || is_binary(invocation);
+}
+
 static bool wants_colour(const Invocation *invocation) {
     const char *refusal = getenv("NO_COLOR");
     return invocation->path == NULL && is_terminal(stdout) && (refusal == NULL || *refusal == '\0');
@@ -19,10 +27,8 @@ static bool wants_colour(const Invocation *invocation) {
 /* Text under one of these names would be a file that nothing opens. */
 static assay_status refuse_foreign_extension(const char *extension, assay_error *error) {
     static const char *const foreign[][2] = {
-        {".pdf", "write FILE.html and print it, or FILE.tex"},
         {".docx", "write FILE.html or FILE.md"},
-        {".png", "write FILE.svg, and use rsvg-convert"},
-        {".jpg", "write FILE.svg, and use rsvg-convert"},
+        {".jpg", "write FILE.png"},
         {".xlsx", "write FILE.csv"},
         {".xls", "write FILE.csv"},
         {".parquet", "write FILE.csv"},
@@ -72,6 +78,10 @@ assay_status prepare_output(Invocation *invocation) {
         return ASSAY_OK;
     }
     const bool is_named = invocation->path != NULL;
+    if (!is_named && is_binary(invocation) && is_terminal(stdout)) {
+        return fail(&invocation->error, ASSAY_BAD_USAGE,
+                    "a terminal cannot show this format; name a file with -o");
+    }
     return assay_request_add_destination(invocation->request, is_named ? "-o" : "standard output",
                                          is_named ? invocation->path : "/dev/stdout",
                                          &invocation->error);
@@ -92,7 +102,7 @@ assay_status print_text(const char *text, assay_error *error) {
 /* A lone table or figure has no place for the notes, and they must not be lost. */
 static assay_status print_notes_apart(Invocation *invocation, const assay_report *report) {
     const char *table = strstr(invocation->format, "table=");
-    if (!has_format(invocation, "csv") && !has_format(invocation, "svg") &&
+    if (!has_format(invocation, "csv") && !has_figure_format(invocation) &&
         (table == NULL || strstr(table, "=notes") != NULL)) {
         return ASSAY_OK;
     }

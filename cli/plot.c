@@ -15,6 +15,17 @@ static const char *extension_of(const char *path) {
     return dot == NULL || strchr(dot, '/') != NULL ? "" : dot;
 }
 
+/* NULL if it names none. */
+static const char *format_of(const char *path) {
+    static const char *const extensions[] = {".svg", ".pdf", ".png"};
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+        if (strcasecmp(extension_of(path), extensions[i]) == 0) {
+            return extensions[i] + 1;
+        }
+    }
+    return NULL;
+}
+
 static bool is_folder(const char *path) {
     struct stat file;
     return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
@@ -54,10 +65,9 @@ static assay_status check_plot(Invocation *invocation) {
     if (takes_all_figures(path)) {
         return check_folder(invocation);
     }
-    if (strcasecmp(extension_of(path), ".svg") != 0) {
+    if (format_of(path) == NULL) {
         return fail(error, ASSAY_BAD_USAGE,
-                    "--plot writes SVG, not '%s'; name FILE.svg or FOLDER/, and use rsvg-convert "
-                    "for PDF or PNG",
+                    "--plot cannot write '%s'; name FILE.svg, FILE.pdf, FILE.png or FOLDER/",
                     extension_of(path));
     }
     return assay_request_add_destination(invocation->request, "--plot", path, error);
@@ -74,13 +84,13 @@ static bool command_draws(const Invocation *invocation) {
 }
 
 assay_status prepare_figures(Invocation *invocation) {
-    if (has_format(invocation, "svg") && !command_draws(invocation)) {
+    if (has_figure_format(invocation) && !command_draws(invocation)) {
         return fail(&invocation->error, ASSAY_BAD_USAGE, "%s draws no figures; use another format",
                     text_at(described_command(invocation), "name"));
     }
     if (invocation->plot != NULL) {
         TRY(check_plot(invocation));
-    } else if (!has_format(invocation, "svg") && !has_format(invocation, "html")) {
+    } else if (!has_figure_format(invocation) && !has_format(invocation, "html")) {
         return ASSAY_OK;
     }
     return assay_request_set(invocation->request, "figures", "yes", &invocation->error);
@@ -127,6 +137,7 @@ assay_status write_figures(Invocation *invocation) {
                     "these results give no figure, so '%s' was not written; leave out --plot",
                     invocation->plot);
     }
-    return takes_all_figures(invocation->plot) ? write_folder(invocation, figures)
-                                               : write_figure(invocation, "svg", invocation->plot);
+    return takes_all_figures(invocation->plot)
+               ? write_folder(invocation, figures)
+               : write_figure(invocation, format_of(invocation->plot), invocation->plot);
 }

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libsimdjson-dev
     libuchardet-dev libutf8proc-dev liblapacke-dev libsvm-dev libsqlite3-dev nettle-dev
-    libblis-serial-dev libzstd-dev liblz4-dev libxml2-dev python3-pip)
+    libblis-serial-dev libzstd-dev liblz4-dev libxml2-dev librsvg2-2 fonts-liberation python3-pip)
 # Where Debian keeps JavaScript libraries, which only its own node looks in.
 export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
 
@@ -54,6 +54,9 @@ is_provided() {
     nettle-dev) has_header nettle/sha2.h ;;
     liblapacke-dev) has_header lapacke.h ;;
     libblis-serial-dev) has_header blis-serial/blis.h || { ! has_command apt-get && has_header blis.h; } ;;
+    librsvg2-2) grep -q librsvg-2.so.2 <(PATH=$PATH:/sbin ldconfig -p) || ! has_command apt-get ;;
+    fonts-liberation) compgen -G '/usr/share/fonts/*/liberation*' >/dev/null || ! has_command apt-get ;;
+    poppler-utils) has_command pdftotext ;;
     libcmocka-dev) has_header cmocka.h ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>&1)/libclang_rt.fuzzer*" >/dev/null ;;
     time) [[ -x /usr/bin/time ]] ;;

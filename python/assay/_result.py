@@ -77,6 +77,8 @@ class Result:
 
     def render(self, format: str = "text") -> str:
         """The report in one of `assay.list("formats")`, such as "latex" or "svg:figure=roc"."""
+        if format.partition(":")[0].lower() in ("pdf", "png"):
+            raise UsageError(f"'{format}' is no text; write it with `save`, before any pickling")
         if self._report:
             return self._report.render(self._spec(format), SHELL)
         if format not in self._renderings:

@@ -50,6 +50,14 @@ static Status render_to_text(Context *context, const Report *report, const char 
     if (text == NULL) {
         return BAD_USAGE(context, "assay_report_render needs a place for the text, not NULL");
     }
+    Spec spec;
+    if (format != NULL) {
+        TRY(spec_parse(context, &format_catalog, format, &spec));
+        if (((const Format *)spec.entry)->is_binary) {
+            return BAD_USAGE(context, "%s is no text; use assay_report_save or assay_report_write",
+                             spec.entry->name);
+        }
+    }
     Buffer output = {0};
     TRY(render(context, report, format, &output));
     *text = arena_hand_over(context->arena, buffer_text(&output), output.length + 1);

@@ -32,7 +32,7 @@ static const Parameter output_parameters[] = {
     {.name = "plot",
      .kind = PARAMETER_TEXT,
      .placeholder = "PATH",
-     .help = "also write the main figure to FILE.svg, or every figure into a folder"},
+     .help = "also write the main figure to FILE.svg, .pdf or .png, or every figure into a folder"},
     {.name = "quiet", .kind = PARAMETER_SWITCH, .letter = 'q', .help = "show no progress bar"},
     {.name = "help", .kind = PARAMETER_SWITCH, .letter = 'h', .help = "show this help"},
     {0},

@@ -4,8 +4,9 @@
 #include "report/tree.h"
 
 static const Entry *const formats[] = {
-    &text_format.entry,  &json_format.entry, &csv_format.entry, &markdown_format.entry,
-    &latex_format.entry, &svg_format.entry,  &html_format.entry};
+    &text_format.entry,     &json_format.entry,  &csv_format.entry,
+    &markdown_format.entry, &latex_format.entry, &svg_format.entry,
+    &png_format.entry,      &pdf_format.entry,   &html_format.entry};
 
 const Catalog format_catalog = {.noun = "format", .entries = formats, .count = COUNT_OF(formats)};
 

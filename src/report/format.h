@@ -8,6 +8,7 @@
 typedef struct Format {
     Entry entry;
     const char *extension; /* of a file in this format: ".json" */
+    bool is_binary;
     Status (*render)(Context *context, const Report *report, const void *settings, Buffer *output);
 } Format;
 
@@ -16,6 +17,8 @@ extern const Format html_format;
 extern const Format json_format;
 extern const Format latex_format;
 extern const Format markdown_format;
+extern const Format pdf_format;
+extern const Format png_format;
 extern const Format svg_format;
 extern const Format text_format;
 extern const Catalog format_catalog;

@@ -305,7 +305,8 @@ def analysis_jobs(listing):
     yield "list"
     yield "help run"
     for format in listing["formats"]:
-        yield f"compare tasks.csv -o out/report{format['extension']}"
+        if format["name"] not in ("pdf", "png"):  # librsvg aborts if it runs out of memory
+            yield f"compare tasks.csv -o out/report{format['extension']}"
 
 
 def method_jobs(assay, listing):

@@ -94,7 +94,7 @@ def test_an_alpha_given_as_the_level_cannot_open_a_gate(assay):
     assert "give --level 0.95" in assay.refusal(*gate, "--level", 0.05, status=2)
 
 
-@pytest.mark.parametrize("name", ["result.pdf", "result.XLSX", "result.json.gz"])
+@pytest.mark.parametrize("name", ["result.docx", "result.XLSX", "result.json.gz"])
 def test_text_is_not_written_under_another_formats_name(assay, name):
     assert "-o cannot write" in assay.refusal("interval", 1, 9, "-o", name, status=2)
     assert not (assay.folder / name).exists()

@@ -2,7 +2,8 @@
 
 import csv
 import io
-import shutil
+import re
+import struct
 import subprocess
 from xml.etree import ElementTree
 
@@ -92,7 +93,7 @@ def test_the_title_can_be_left_to_the_paper(assay):
     [
         (["interval", 3, 10, "--plot", "a.svg"], 2, "interval draws no figures"),
         (["interval", 3, 10, "-o", "a.svg"], 2, "interval draws no figures"),
-        (["roc", "p.csv", "--plot", "a.png"], 2, "rsvg-convert"),
+        (["roc", "p.csv", "--plot", "a.eps"], 2, "FILE.pdf"),
         (["roc", "p.csv", "--plot", "-"], 2, "--format svg"),
         (["roc", "p.csv", "--plot", "a.svg", "-o", "a.svg"], 2, "would overwrite"),
         (["roc", "p.csv", "--plot", "absent/a.svg"], 1, "cannot write"),
@@ -140,11 +141,43 @@ def test_many_rows_make_small_files(assay):
     assert max(sizes.values()) < 150_000
 
 
-@pytest.mark.skipif(shutil.which("rsvg-convert") is None, reason="rsvg-convert is not installed")
-def test_figures_convert_to_pdf(assay):
-    paths = awkward_figures(assay, 8)
-    done = subprocess.run(["rsvg-convert", "-f", "pdf", *paths], capture_output=True, check=True)
-    assert (done.stdout[:4], done.stderr) == (b"%PDF", b"")
+def printed(assay, name):
+    """A PDF's width in millimetres, and its words with their boxes, as Poppler reads them."""
+    words = ["pdftotext", "-bbox", assay.folder / name, "-"]
+    page = subprocess.run(words, capture_output=True, check=True, text=True).stdout
+    size = [float(side) for side in re.search(r'width="(.*?)" height="(.*?)"', page).groups()]
+    found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<', page)
+    boxes = {word: [float(edge) for edge in box] for *box, word in found}
+    assert all(box[0] >= 0 and box[2] <= size[0] and box[3] <= size[1] for box in boxes.values())
+    return round(size[0] / 72 * 25.4), boxes
+
+
+def test_pdf_fills_a_column_and_keeps_its_text_legible(assay):
+    words = "roc", assay.write("p.csv", POINTS)
+    assay.text(*words, "--plot", "one.pdf")
+    assay(*words, "-o", "again.PDF")
+    assay(*words, "--format", "pdf:width=120", "-o", "wide.pdf")
+    (width, boxes), (wider, same) = printed(assay, "one.pdf"), printed(assay, "wide.pdf")
+    heights = [each["40%"][3] - each["40%"][1] for each in (boxes, same)]
+    assert (width, wider) == (89, 120)
+    assert 7 < heights[0] == pytest.approx(heights[1], rel=0.02)
+    assert (assay.folder / "one.pdf").read_bytes() == (assay.folder / "again.PDF").read_bytes()
+
+
+def test_long_names_take_two_columns(assay):
+    assay("compare", write_scores(assay, 8), "--format", "pdf:figure=intervals", "-o", "a.pdf")
+    assert printed(assay, "a.pdf")[0] == 183
+
+
+def test_png_has_the_pixels_for_its_width(assay):
+    words = "roc", assay.write("p.csv", POINTS)
+    assay.text(*words, "--plot", "fine.png")
+    assay(*words, "--format", "png:dpi=100,width=127", "-o", "coarse.png")
+    files = [(assay.folder / name).read_bytes() for name in ("fine.png", "coarse.png")]
+    assert [struct.unpack(">x3s12xI", file[:20]) for file in files] == [
+        (b"PNG", 2102),
+        (b"PNG", 500),
+    ]
 
 
 @pytest.mark.parametrize("count", [2, 134])

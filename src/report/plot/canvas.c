@@ -146,6 +146,7 @@ void add_stroke(Buffer *svg, const Series *series, bool varies_dashes) {
 }
 
 Status sheet_set_width(Sheet *sheet, double width) {
+    width = sheet->paper == NULL ? width : fmax(width, sheet->paper->width);
     sheet->width = ceil(width);
     TRY(wrap_lines(sheet->arena, sheet->use == SVG_STANDALONE ? sheet->figure->title : NULL,
                    BOLD_TITLE_SIZE, width - 2 * MARGIN, &sheet->title));
@@ -157,6 +158,9 @@ Status sheet_set_width(Sheet *sheet, double width) {
 void sheet_start(const Sheet *sheet, double height) {
     const NumberText width = pixels(sheet->width);
     const NumberText tall = pixels(ceil(height));
+    if (sheet->paper != NULL) {
+        *sheet->paper = (Paper){sheet->width, ceil(height)};
+    }
     buffer_format(sheet->svg,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"figure\" role=\"img\" "
                   "width=\"%s\" height=\"%s\" viewBox=\"0 0 %s %s\" "

@@ -63,6 +63,7 @@ typedef struct Sheet {
     const Figure *figure;
     SvgUse use;
     size_t number;
+    Paper *paper; /* to fit; may be NULL */
     double width;
     TextList title;
     double top; /* of the room below the title */

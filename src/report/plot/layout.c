@@ -16,7 +16,9 @@ enum {
     LANE_WIDTH = 9,
     ROOMY_CELL = 110,
     MAX_LANES = 8,
-    MIN_SHEET_WIDTH = 400
+    MIN_SHEET_WIDTH = 400,
+    MIN_FRAME_WIDTH = 190,
+    FITTING_PASSES = 4
 };
 
 static double bar_spacing(const Figure *figure, const Series *series) {
@@ -202,11 +204,48 @@ static bool may_vary_dashes(const Figure *figure) {
     return true;
 }
 
+static double frame_left(const Chart *chart, Point size) {
+    return ceil(MARGIN + fmax(margin_depth(&chart->beside), overhang(chart, size.x)));
+}
+
+static double sheet_width(const Chart *chart, Point size) {
+    return frame_left(chart, size) + size.x + MARGIN + widest_tick(&chart->x) / 2;
+}
+
+static Status measure_margins(Chart *chart, Point size) {
+    chart->below = chart->beside = (Margin){0};
+    TRY(measure_margin(chart->sheet.arena, &chart->x, size.x, true, &chart->below));
+    return measure_margin(chart->sheet.arena, &chart->y, size.y, false, &chart->beside);
+}
+
+/* Text keeps its size, and the frame takes the room that is left. The ticks and the lines of the
+ * labels change with it, so this is repeated. */
+static Status fit_to_paper(Chart *chart, size_t lanes, Point *size) {
+    const Figure *figure = chart->figure;
+    const Point natural = *size;
+    const double least = figure->x.names == NULL
+                             ? MIN_FRAME_WIDTH
+                             : category_room(&figure->x, lanes, MIN_COLUMN, 0, 0);
+    for (size_t pass = 0; pass < FITTING_PASSES; pass++) {
+        const double spare = chart->sheet.paper->width - sheet_width(chart, *size);
+        if (pass > 0 && spare >= 0) {
+            break;
+        }
+        size->x = fmax(least, floor(size->x + spare));
+        if (figure->y.names == NULL || figure->x.names != NULL) {
+            const double rows = (double)figure->y.name_count * MIN_COLUMN;
+            size->y = fmax(rows, floor(natural.y * fmin(1, size->x / natural.x)));
+        }
+        TRY(measure_margins(chart, *size));
+    }
+    return ASSAY_OK;
+}
+
 static Status place_frame(Chart *chart, Point size) {
-    const double left = ceil(MARGIN + fmax(margin_depth(&chart->beside), overhang(chart, size.x)));
+    const double left = frame_left(chart, size);
     const double right = left + size.x;
-    const double width = right + MARGIN + widest_tick(&chart->x) / 2;
-    TRY(sheet_set_width(&chart->sheet, fmax(width, MIN_SHEET_WIDTH)));
+    const double least = chart->sheet.paper == NULL ? MIN_SHEET_WIDTH : 0;
+    TRY(sheet_set_width(&chart->sheet, fmax(sheet_width(chart, size), least)));
     chart->frame = (Box){.left = left, .right = right};
     double legend_height = 0;
     TRY(legend_lay_out(chart, &legend_height));
@@ -233,8 +272,8 @@ Status chart_lay_out(Chart *chart) {
     NEW(arena, chart->lanes, figure->series_count);
     TRY(assign_lanes(chart, MARK_POINTS, &lanes));
     TRY(assign_lanes(chart, MARK_BARS, &lanes));
-    const Point size = frame_size(chart, lanes);
-    TRY(measure_margin(arena, &chart->x, size.x, true, &chart->below));
-    TRY(measure_margin(arena, &chart->y, size.y, false, &chart->beside));
+    Point size = frame_size(chart, lanes);
+    TRY(measure_margins(chart, size));
+    TRY(chart->sheet.paper == NULL ? ASSAY_OK : fit_to_paper(chart, lanes, &size));
     return place_frame(chart, size);
 }

@@ -3,6 +3,7 @@
 
 enum {
     AXIS_LENGTH = 360,
+    MIN_AXIS_LENGTH = 140,
     ELBOW = 12, /* how far a model's line runs past the axis */
     BAR_PITCH = 7,
     BAR_OVERHANG = 3,
@@ -32,7 +33,7 @@ static double rank_pixel(const Diagram *diagram, size_t model) {
     return scale_pixel(&diagram->scale, diagram->ranks->mean_ranks[model]);
 }
 
-static void fit_axis(Diagram *diagram, double left) {
+static void fit_axis(Diagram *diagram, double left, double length) {
     const RankDiagram *ranks = diagram->ranks;
     const size_t count = ranks->model_count;
     const bool is_whole = count <= MAX_ON_WHOLE_AXIS;
@@ -43,9 +44,9 @@ static void fit_axis(Diagram *diagram, double left) {
         fmax(diagram->last_rank, has_ruler(ranks) ? first + ranks->critical_difference : 0);
     diagram->axis = (Axis){.minimum = first, .maximum = last, .is_whole = true};
     diagram->scale = scale_fit(&diagram->axis, (Extent){.least = first, .most = last});
-    scale_choose_ticks(&diagram->scale, AXIS_LENGTH, true);
+    scale_choose_ticks(&diagram->scale, length, true);
     diagram->scale.start = left;
-    diagram->scale.end = left + AXIS_LENGTH;
+    diagram->scale.end = left + length;
 }
 
 /* A bar within another is left out. Each of the rest takes the first row in which it is clear. */
@@ -175,11 +176,15 @@ Status rank_diagram_draw(Sheet *sheet) {
     diagram.rank_width =
         text_extent(number_fixed((double)ranks->model_count, 2).text, TEXT_SIZE) + TICK_LENGTH;
     const double side = MARGIN + ELBOW + TICK_LENGTH + diagram.rank_width;
-    fit_axis(&diagram, side + widest_extent(diagram.names, half, TEXT_SIZE));
+    const double left = side + widest_extent(diagram.names, half, TEXT_SIZE);
+    const double right =
+        side + widest_extent(diagram.names + half, ranks->model_count - half, TEXT_SIZE);
+    fit_axis(&diagram, left,
+             sheet->paper == NULL
+                 ? AXIS_LENGTH
+                 : fmax(MIN_AXIS_LENGTH, floor(sheet->paper->width - left - right)));
     TRY(stack_bars(sheet->arena, &diagram));
-    TRY(sheet_set_width(
-        sheet, diagram.scale.end + side +
-                   widest_extent(diagram.names + half, ranks->model_count - half, TEXT_SIZE)));
+    TRY(sheet_set_width(sheet, diagram.scale.end + right));
     diagram.axis_y =
         sheet->top + (has_ruler(ranks) ? RULER_HEIGHT : 0) + 2 * LINE_HEIGHT + TICK_LABEL_GAP;
     sheet_start(sheet, names_top(&diagram) + (double)half * LINE_HEIGHT + MARGIN);

@@ -26,13 +26,40 @@ static Status draw_chart(const Sheet *sheet) {
     return labels_draw(&chart);
 }
 
+static Status draw(Sheet sheet) {
+    TRY(sheet.figure->ranks != NULL ? rank_diagram_draw(&sheet) : draw_chart(&sheet));
+    buffer_add(sheet.svg, "</svg>\n");
+    return sheet.svg->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
+}
+
 Status svg_write(Context *context, const Figure *figure, SvgUse use, size_t number,
                  Buffer *output) {
-    Sheet sheet = {
-        .arena = context->arena, .svg = output, .figure = figure, .use = use, .number = number};
-    TRY(figure->ranks != NULL ? rank_diagram_draw(&sheet) : draw_chart(&sheet));
-    buffer_add(output, "</svg>\n");
-    return output->out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
+    return draw((Sheet){context->arena, output, figure, use, .number = number});
+}
+
+Status svg_write_on_paper(Context *context, const Figure *figure, SvgUse use, Paper *paper,
+                          Buffer *output) {
+    return draw((Sheet){context->arena, output, figure, use, .paper = paper});
+}
+
+Status svg_find_figure(Context *context, const Report *report, const char *name,
+                       const Figure **figure) {
+    TextList names = {0};
+    for (size_t i = 0; i < report->block_count; i++) {
+        *figure = report->blocks[i].figure;
+        if (*figure != NULL && (name == NULL || text_equal_loosely(name, (*figure)->name))) {
+            return ASSAY_OK;
+        }
+        TRY(*figure == NULL ? ASSAY_OK : text_list_add(context->arena, &names, (*figure)->name));
+    }
+    if (!report->wants_figures) {
+        return BAD_USAGE(context, "this report was made without figures; set the option 'figures'");
+    }
+    if (names.count == 0) {
+        return BAD_INPUT(context, "these results give no figure; use another format");
+    }
+    return BAD_USAGE(context, "this report has no figure '%s'; %s", name,
+                     suggest_name(context->arena, name, names.items, names.count));
 }
 
 typedef struct SvgSettings {
@@ -42,26 +69,14 @@ typedef struct SvgSettings {
 
 static Status render(Context *context, const Report *report, const void *given, Buffer *output) {
     const SvgSettings *settings = given;
-    TextList names = {0};
-    for (size_t i = 0; i < report->block_count; i++) {
-        const Figure *figure = report->blocks[i].figure;
-        if (figure == NULL) {
-            continue;
-        }
-        if (settings->figure == NULL || text_equal_loosely(settings->figure, figure->name)) {
-            return svg_write(context, figure, settings->title ? SVG_STANDALONE : SVG_UNTITLED,
-                             names.count, output);
-        }
-        TRY(text_list_add(context->arena, &names, figure->name));
+    const Figure *figure = NULL;
+    TRY(svg_find_figure(context, report, settings->figure, &figure));
+    size_t number = 0;
+    for (const Block *block = report->blocks; block->figure != figure; block++) {
+        number += block->figure != NULL;
     }
-    if (!report->wants_figures) {
-        return BAD_USAGE(context, "this report was made without figures; set the option 'figures'");
-    }
-    if (names.count == 0) {
-        return BAD_INPUT(context, "these results give no figure; use another format");
-    }
-    return BAD_USAGE(context, "this report has no figure '%s'; %s", settings->figure,
-                     suggest_name(context->arena, settings->figure, names.items, names.count));
+    return svg_write(context, figure, settings->title ? SVG_STANDALONE : SVG_UNTITLED, number,
+                     output);
 }
 
 static const Parameter parameters[] = {

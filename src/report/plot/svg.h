@@ -15,4 +15,19 @@ typedef enum SvgUse {
 MUST_USE Status svg_write(Context *context, const Figure *figure, SvgUse use, size_t number,
                           Buffer *output);
 
+/* In pixels. */
+typedef struct Paper {
+    double width;
+    double height;
+} Paper;
+
+/* Lays the figure out for the paper's width, and leaves there the size that it came to, which is
+ * wider only if its names or categories need that. */
+MUST_USE Status svg_write_on_paper(Context *context, const Figure *figure, SvgUse use, Paper *paper,
+                                   Buffer *output);
+
+/* With no name, the main one. */
+MUST_USE Status svg_find_figure(Context *context, const Report *report, const char *name,
+                                const Figure **figure);
+
 #endif
