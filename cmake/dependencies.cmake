@@ -32,7 +32,7 @@ require_library(UTF8PROC utf8proc utf8proc.h libutf8proc-dev)
 require_library(ZSTD zstd zstd.h libzstd-dev)
 require_library(LZ4 lz4 lz4frame.h liblz4-dev)
 require_library(XML xml2 libxml/parser.h libxml2-dev)
-require_library(SVM svm libsvm/svm.h libsvm-dev)
+require_library(LINEAR liblinear.a linear.h liblinear-dev)
 require_library(SQLITE sqlite3 sqlite3.h libsqlite3-dev)
 require_library(NETTLE nettle nettle/sha2.h nettle-dev)
 require_library(LAPACKE lapacke lapacke.h liblapacke-dev)
@@ -60,17 +60,18 @@ function(embed_with_hooks archive)
   set(embedded_archives ${embedded_archives} ${copy} PARENT_SCOPE)
 endfunction()
 
-find_library(SVM_ARCHIVE libsvm.a)
-if(SVM_ARCHIVE)
-  # C++'s new and delete, of arrays and of objects, with a size_t of 64 or 32 bits.
-  set(news _Znam _Znwm _Znaj _Znwj)
-  set(deletes _ZdaPv _ZdlPv _ZdaPvm _ZdlPvm _ZdaPvj _ZdlPvj)
-  list(TRANSFORM news APPEND =foreign_malloc)
-  list(TRANSFORM deletes APPEND =foreign_free)
-  embed_with_hooks(${SVM_ARCHIVE} ${news} ${deletes} malloc=foreign_malloc calloc=foreign_calloc
-    realloc=foreign_realloc free=foreign_free stdout=foreign_stream stderr=foreign_stream)
-  list(REMOVE_ITEM dependencies ${SVM_LIBRARY})
-endif()
+# Only LIBLINEAR's archive will do, since the shared library would call the host's rand().
+# C++'s new and delete, of arrays and of objects, have a size_t of 64 or 32 bits.
+set(news _Znam _Znwm _Znaj _Znwj)
+set(deletes _ZdaPv _ZdlPv _ZdaPvm _ZdlPvm _ZdaPvj _ZdlPvj)
+set(unreached daxpy_ ddot_ dnrm2_ dscal_) # the BLAS, which only its primal solvers call
+list(TRANSFORM news APPEND =foreign_malloc)
+list(TRANSFORM deletes APPEND =foreign_free)
+list(TRANSFORM unreached APPEND =abort)
+embed_with_hooks(${LINEAR_LIBRARY} ${news} ${deletes} ${unreached} malloc=foreign_malloc
+  calloc=foreign_calloc realloc=foreign_realloc free=foreign_free rand=foreign_rand
+  stdout=foreign_stream stderr=foreign_stream)
+list(REMOVE_ITEM dependencies ${LINEAR_LIBRARY})
 
 # The system's BLAS may start a pool of threads on loading, or be unsafe in ours. So link LAPACK's
 # reference archive and, as its BLAS and ours, BLIS's serial one, where Debian keeps them.

@@ -56,7 +56,7 @@ install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES ${source_notices} TYPE DOC)
 if(embedded_archives)
   # Their licences ask that a notice go with the binaries.
-  install(FILES /usr/share/doc/libsvm-dev/copyright TYPE DOC RENAME LIBSVM.txt OPTIONAL)
+  install(FILES /usr/share/doc/liblinear-dev/copyright TYPE DOC RENAME LIBLINEAR.txt OPTIONAL)
   install(FILES /usr/share/doc/liblapack-dev/copyright TYPE DOC RENAME LAPACK.txt OPTIONAL)
   install(FILES /usr/share/doc/libblis-serial-dev/copyright TYPE DOC RENAME BLIS.txt OPTIONAL)
 endif()

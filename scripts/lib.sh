@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 JOBS=${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 BUILD_PACKAGES=(gcc g++ make cmake libboost-math-dev zlib1g-dev libarchive-dev libsimdjson-dev
-    libuchardet-dev libutf8proc-dev liblapacke-dev libsvm-dev libsqlite3-dev nettle-dev
+    libuchardet-dev libutf8proc-dev liblapacke-dev liblinear-dev libsqlite3-dev nettle-dev
     libblis-serial-dev libzstd-dev liblz4-dev libxml2-dev librsvg2-2 fonts-liberation python3-pip)
 # Where Debian keeps JavaScript libraries, which only its own node looks in.
 export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
@@ -49,7 +49,7 @@ is_provided() {
     liblz4-dev) has_header lz4frame.h ;;
     libxml2-dev) has_header libxml2/libxml/parser.h ;;
     python3-pip) python3 -c 'import pip' 2>/dev/null ;;
-    libsvm-dev) has_header libsvm/svm.h ;;
+    liblinear-dev) has_header linear.h ;;
     libsqlite3-dev) has_header sqlite3.h ;;
     nettle-dev) has_header nettle/sha2.h ;;
     liblapacke-dev) has_header lapacke.h ;;

@@ -1,6 +1,8 @@
 /* Cancelling a library by jumping out of it, and freeing what it held. */
 #include "base/foreign.h"
 
+#include "base/random.h"
+
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdalign.h>
@@ -8,8 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { UNPOLLED_DRAWS = 64 };
+
 /* The head of an allocation, in a ring with the others of its call. An arena would not do, since
- * LIBSVM's cache frees rows in any order. */
+ * a library frees in any order. */
 typedef struct Allocation {
     alignas(max_align_t) struct Allocation *previous;
     struct Allocation *next;
@@ -19,6 +23,8 @@ typedef struct Call {
     Context *context;
     Allocation allocations;
     Status status;
+    Random random;
+    size_t draws;
     jmp_buf exit;
 } Call;
 
@@ -100,12 +106,14 @@ void foreign_free(void *pointer) {
     }
 }
 
-/* A LIBSVM that has borrowed nothing is the shared one, whose memory a jump would lose. */
-void foreign_print(const char *text) {
-    (void)text;
-    if (current != NULL && current->allocations.next != &current->allocations) {
+int foreign_rand(void) {
+    if (current->draws == 0) {
+        current->random = random_stream(0, "foreign", 0);
+    }
+    if (current->draws++ % UNPOLLED_DRAWS == 0) {
         leave_if_cancelled();
     }
+    return (int)(random_bits(&current->random) % ((uint64_t)RAND_MAX + 1));
 }
 
 int foreign_lsame(const char *letter, const char *other) {

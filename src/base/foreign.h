@@ -1,9 +1,9 @@
-/* Long calls into LIBSVM and LAPACK, which have no way to be cancelled.
+/* Long calls into LIBLINEAR and LAPACK, which have no way to be cancelled.
  *
  * Both are linked from archives in which cmake/dependencies.cmake has renamed a few symbols to the
  * hooks below. A hook polls and, to stop, jumps out of the library. That is sound because LAPACK
- * holds nothing and LIBSVM only memory, all of which the hooks have lent it. Where the build found
- * only shared libraries, a call runs to its end. */
+ * holds nothing and LIBLINEAR only memory, all of which the hooks have lent it. Where the build
+ * found only a shared LAPACK, a call runs to its end. */
 #ifndef ASSAY_BASE_FOREIGN_H
 #define ASSAY_BASE_FOREIGN_H
 
@@ -18,16 +18,18 @@ MUST_USE Status foreign_call(Context *context, void (*call)(void *), void *argum
 /* For a hook: jumps out of the library, and has foreign_call return `status`. */
 _Noreturn void foreign_leave(Status status);
 
-/* LIBSVM's allocator. It calls realloc for each row of the kernel that it computes. */
+/* LIBLINEAR's allocator. */
 void *foreign_malloc(size_t size);
 void *foreign_calloc(size_t count, size_t size);
 void *foreign_realloc(void *pointer, size_t size);
 void foreign_free(void *pointer);
 
-/* For svm_set_print_string_function. It is called every 1,000 iterations, and prints nothing. */
-void foreign_print(const char *text);
+/* LIBLINEAR's rand(), with which it shuffles the rows before each pass. Every foreign_call draws
+ * the same numbers. */
+int foreign_rand(void);
 
-/* LIBSVM's archive can go into a shared library only if it names no variable of the C library's. */
+/* LIBLINEAR's archive can go into a shared library only if it names no variable of the C library's.
+ */
 extern FILE *foreign_stream;
 
 /* LAPACK's LSAME, with which each of its routines reads its options. */

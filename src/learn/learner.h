@@ -15,6 +15,7 @@ typedef struct Training {
     const void *settings;
     const void *prepared;
     uint64_t seed;
+    bool classes_suffice; /* nothing will read its probabilities, so it may give none */
 } Training;
 
 /* For a built-in learner that READS_SPARSE under its settings: the block, or NULL if it is to read
@@ -60,7 +61,8 @@ typedef struct Learner {
     Status (*fit)(Context *context, const Training *training, const void **model);
 
     /* Fills target_width() outputs for each row: its value, or probabilities that sum to 1. A
-     * class that comes without probabilities is 1, and the others are NaN. */
+     * class that comes without probabilities is 1, and the others are NaN. One that is not the
+     * most probable is set by impose_class. */
     Status (*predict)(Context *context, const void *model, const int32_t *rows, size_t count,
                       double *outputs);
 

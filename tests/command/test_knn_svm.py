@@ -107,7 +107,7 @@ def test_svm_probabilities_are_as_good_as_scikit_learns(assay, classes):
 
 
 @pytest.mark.parametrize(
-    ("choices", "tolerance"), [([0.5, 1, 2.5], 0.02), ([2, 3], 0.02), ([0.13, 0.71, 1.9], 0.3)]
+    ("choices", "tolerance"), [([0.5, 1, 2.5], 0.02), ([2, 3], 0.02), ([0.13, 0.71, 1.9], 0.02)]
 )
 def test_weighted_svm_follows_scikit_learn(assay, choices, tolerance):
     x, y = sample()
@@ -122,13 +122,13 @@ def test_weighted_svm_follows_scikit_learn(assay, choices, tolerance):
     assert found == pytest.approx(expected, abs=tolerance)
 
 
-def test_svm_says_when_it_rounds_weights_and_keeps_a_light_class(assay):
+def test_svm_keeps_a_light_class(assay):
     rows = "".join(
         f"{i % 2 * 50 + i},{(1e-4, 1 + i / 7)[i % 2]},{'ab'[i % 2]}\n" for i in range(40)
     )
     name = assay.write("a.csv", "x,w,y\n" + rows)
     report = assay.json("run", name, "--weight", "w", "-l", "svm", "-m", "auc")
-    assert "rounded-weights" in assay.notes(report)
+    assert "rounded-weights" not in assay.notes(report)
     assert report["results"][0]["metrics"]["auc"]["value"] > 0.5  # what losing the class would give
 
 

@@ -62,7 +62,6 @@ static bool is_beyond_help(const Dl_info *caller, bool is_nearest) {
     /* libxml2 calls back into assay, whose own allocations are still refused. */
     return (is_nearest && strstr(caller->dli_fname, "libxml2") != NULL) ||
            strncmp(function, "Arrow", 5) == 0 || strncmp(function, "carquet_", 8) == 0 ||
-           strstr(caller->dli_fname, "libsvm") != NULL ||
            strstr(caller->dli_fname, "libuchardet") != NULL ||
            strstr(caller->dli_fname, "libarchive") != NULL || strcmp(function, "iconv_open") == 0 ||
            (strncmp(function, "fts", 3) == 0 && strstr(function, "_open") != NULL);

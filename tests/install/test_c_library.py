@@ -126,4 +126,4 @@ def test_missing_packages_are_all_named():
     hidden = ["-DCMAKE_FIND_ROOT_PATH=/nowhere", "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"]
     done = subprocess.run(["cmake", ROOT, *hidden], capture_output=True, text=True)
     assert done.returncode != 0
-    assert re.search(r"apt-get install libboost-math-dev .*libsvm-dev .*nettle-dev", done.stderr)
+    assert re.search(r"apt-get install libboost-math-dev .*liblinear-dev .*nettle-dev", done.stderr)

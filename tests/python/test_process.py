@@ -40,7 +40,8 @@ except KeyboardInterrupt:
     [
         ("noise:rows=150000", "svm"),
         ("friedman1:rows=150000", "svm:epsilon=0.001"),
-        ("noise:rows=8000", "svm:kernel=linear,cost=1e6"),
+        ("noise:rows=8000,features=500", "svm:kernel=linear,cost=1e6"),
+        ("noise:rows=1500,features=760", "svm:kernel=linear"),
     ],
 )
 def test_ctrl_c_stops_svm_and_leaves_nothing(script, data, learner):

@@ -20,7 +20,11 @@ Status train_and_predict(Context *context, Spec learner, Dataset dataset, Rows t
     dataset.name = "sample";
     dataset.source = "sample.csv";
     dataset.target_name = "y";
-    Training job = {&dataset, training.rows, training.count, learner.settings, NULL, 7};
+    Training job = {.dataset = &dataset,
+                    .rows = training.rows,
+                    .count = training.count,
+                    .settings = learner.settings,
+                    .seed = 7};
     const void *model = NULL;
     *outputs = test_memory(context, test.count * target_width(&dataset.target), sizeof **outputs);
     TRY(learner_prepare(context, &learner, &dataset, &job.prepared));

@@ -1,8 +1,8 @@
-/* LIBSVM and LAPACK are left in mid-call when the caller cancels. */
+/* LIBLINEAR and LAPACK are left in mid-call when the caller cancels. */
 #include "support.h"
 
 #include <lapacke.h>
-#include <libsvm/svm.h>
+#include <linear.h>
 
 #include "base/foreign.h"
 
@@ -17,13 +17,17 @@ static void invert(void *has_ended) {
     *(bool *)has_ended = cell == 0.5;
 }
 
-static void train(void *has_ended) {
-    struct svm_node nodes[] = {{1, -1}, {-1, 0}, {1, 1}, {-1, 0}};
-    const struct svm_problem problem = {2, (double[]){-1, 1},
-                                        (struct svm_node *[]){nodes, nodes + 2}};
-    const struct svm_parameter parameter = {.cache_size = 1, .eps = 1e-3, .C = 1};
-    svm_set_print_string_function(foreign_print);
-    *(bool *)has_ended = svm_train(&problem, &parameter)->l == 2;
+static void say_nothing(const char *text) {
+    (void)text;
+}
+
+static void separate(void *has_ended) {
+    struct feature_node nodes[] = {{1, -1}, {-1, 0}, {1, 1}, {-1, 0}};
+    const struct problem problem = {2, 1, (double[]){-1, 1},
+                                    (struct feature_node *[]){nodes, nodes + 2}, -1};
+    const struct parameter parameter = {.solver_type = L2R_L1LOSS_SVC_DUAL, .eps = 1e-3, .C = 1};
+    set_print_string_function(say_nothing);
+    *(bool *)has_ended = *train(&problem, &parameter)->w == 1;
 }
 
 static void assert_cancellable(Context *context, void (*call)(void *)) {
@@ -40,12 +44,12 @@ static void lapack_can_be_cancelled(void **state) {
     assert_cancellable(*state, invert);
 }
 
-static void libsvm_can_be_cancelled(void **state) {
-    assert_cancellable(*state, train);
+static void liblinear_can_be_cancelled(void **state) {
+    assert_cancellable(*state, separate);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(lapack_can_be_cancelled),
-                                       TEST(libsvm_can_be_cancelled)};
+                                       TEST(liblinear_can_be_cancelled)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,9 +109,13 @@ static const double *outputs_after(Context *context, const Sample *sample, Rows 
     for (size_t row = 0; row < TESTED; row++) {
         double total = 0;
         double least = 0;
-        for (size_t index = row * width; index < (row + 1) * width; index++) {
-            total += outputs[index];
-            least = fmin(least, outputs[index]);
+        const double *own = outputs + row * width;
+        const double chosen = own[most_probable_class(own, width)];
+        for (size_t index = 0; index < width; index++) {
+            /* impose_class negates only what would beat the predicted class. */
+            const double output = -own[index] >= chosen ? -own[index] : own[index];
+            total += output;
+            least = fmin(least, output);
         }
         require(sample, isfinite(total), "an output is not finite");
         require(sample, target->kind == TARGET_NUMBERS || (least == 0 && fabs(total - 1) < 1e-12),
@@ -272,12 +276,11 @@ CONFORMANCE(a_plain_signal_is_learned) {
 }
 
 static Training training_on(Context *context, Sample *sample, size_t count) {
-    Training training = {&sample->dataset,
-                         row_range(context, 0, count).rows,
-                         count,
-                         sample->learner.settings,
-                         NULL,
-                         7};
+    Training training = {.dataset = &sample->dataset,
+                         .rows = row_range(context, 0, count).rows,
+                         .count = count,
+                         .settings = sample->learner.settings,
+                         .seed = 7};
     assert_ok(context,
               learner_prepare(context, &sample->learner, &sample->dataset, &training.prepared));
     return training;

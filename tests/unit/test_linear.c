@@ -52,7 +52,11 @@ static void make_nominal(Sample *sample, size_t index) {
 }
 
 static Training training_of(Context *context, const Dataset *dataset, Spec learner, size_t count) {
-    return (Training){dataset, row_range(context, 0, count).rows, count, learner.settings, NULL, 1};
+    return (Training){.dataset = dataset,
+                      .rows = row_range(context, 0, count).rows,
+                      .count = count,
+                      .settings = learner.settings,
+                      .seed = 1};
 }
 
 static double squared_error(Context *context, const char *learner, Dataset dataset) {

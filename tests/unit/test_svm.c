@@ -4,6 +4,7 @@
 #include "learn/svm/probability.h"
 
 #include <math.h>
+#include <string.h>
 
 static void consistent_pairs_give_their_probabilities_back(void **state) {
     (void)state;
@@ -21,8 +22,8 @@ static void consistent_pairs_give_their_probabilities_back(void **state) {
     }
 }
 
-static const Example items[] = {{.target = 1, .copies = 8}, {.target = -1, .copies = 3}};
-static const Examples examples = {.items = items, .count = COUNT_OF(items), .copy_weight = 1};
+static const SvmProblem examples = {
+    .points.count = 2, .targets = (const double[]){1, -1}, .weights = (const double[]){8, 3}};
 
 static void separate_classes_reach_platts_goals(void **state) {
     (void)state;
@@ -36,6 +37,38 @@ static void a_machine_is_never_turned_round(void **state) {
     const Sigmoid sigmoid = sigmoid_fit(&examples, (const double[]){-1, 2});
     assert_close(sigmoid.slope, 0, 0);
     assert_close(sigmoid_apply(sigmoid, 5), (8 * 0.9 + 3 * 0.2) / 11, 1e-12);
+}
+
+static void a_full_cache_gives_the_plain_kernel(void **state) {
+    Context *context = *state;
+    enum { COUNT = 9001, WIDTH = 3, ASKED = 5 };
+    const double gamma = 3;
+    double *values = arena_allocate(context->arena, (size_t)COUNT * WIDTH, sizeof *values);
+    double *sums = arena_allocate(context->arena, COUNT, sizeof *sums);
+    Random random = random_stream(1, "points", 0);
+    for (size_t cell = 0; cell < (size_t)COUNT * WIDTH; cell++) {
+        values[cell] = random_normal(&random);
+    }
+    Points points = {.values = values, .count = COUNT, .width = WIDTH};
+    KernelCache cache;
+    assert_ok(context, points_measure(context->arena, &points));
+    assert_ok(context, kernel_cache_open(context, gamma, &points, ASKED, &cache));
+    cache.slot_count = ASKED + 1;
+    for (int32_t turn = 0; turn < 6; turn++) {
+        const int32_t asked[ASKED] = {10 + turn, 3, 11 + turn, 20 + turn % 2, COUNT - 1};
+        const double factors[ASKED] = {1, -2, 0.5, 1, -1};
+        memset(sums, 0, COUNT * sizeof *sums);
+        assert_ok(context, kernel_cache_add(context, &cache, asked, factors, ASKED, sums));
+        for (size_t point = 0; point < COUNT; point++) {
+            const double *a = point_at(&points, point);
+            for (size_t place = 0; place < ASKED; place++) {
+                const double *b = point_at(&points, (size_t)asked[place]);
+                const double distance = hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+                sums[point] -= factors[place] * exp(-gamma * distance * distance);
+            }
+            assert_true(fabs(sums[point]) < 3e-7);
+        }
+    }
 }
 
 static void a_linear_formula_gives_the_predictions(void **state) {
@@ -58,7 +91,8 @@ static void a_linear_formula_gives_the_predictions(void **state) {
     for (size_t index = 0; index < COUNT_OF(targets); index++) {
         const Dataset dataset = {
             .row_count = ROWS, .feature_count = 1, .features = &feature, .target = targets[index]};
-        const Training training = {&dataset, rows, ROWS, spec.settings, NULL, 1};
+        const Training training = {
+            .dataset = &dataset, .rows = rows, .count = ROWS, .settings = spec.settings, .seed = 1};
         const void *model = NULL;
         Description form;
         double outputs[2];
@@ -75,6 +109,7 @@ int main(void) {
         TEST(consistent_pairs_give_their_probabilities_back),
         TEST(separate_classes_reach_platts_goals),
         TEST(a_machine_is_never_turned_round),
+        TEST(a_full_cache_gives_the_plain_kernel),
         TEST(a_linear_formula_gives_the_predictions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,7 +32,7 @@ static TrainingFit measure_fit(const ModelSummary *summary, const double *output
         const double weight = row_weight(summary->dataset, row);
         if (weight > 0 && model_summary_has_classes(summary)) {
             sum_add(&error, weight * (most_probable_class(outputs, width) != target->classes[row]));
-            sum_add(&surprise, -weight * log(outputs[target->classes[row]]));
+            sum_add(&surprise, -weight * log(fabs(outputs[target->classes[row]])));
         } else if (weight > 0) {
             const double residual = target->values[row] - *outputs;
             sum_add(&error, weight * residual * residual);

@@ -1,15 +1,23 @@
 /* Training an svm's machines, and calibrating them on inner folds. */
 #include "learn/svm/model.h"
 
-#include "base/limits.h"
 #include "base/parallel.h"
 #include "learn/inner_folds.h"
+#include "learn/svm/machine.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { COPIES_OF_MEAN_WEIGHT = 4 };
+static const double ON_MARGIN = 0.01; /* the linear solvers' outputs are no surer than this */
 
-static const double ROUNDING = 1e-6; /* of one copy */
+/* The distinct training rows that have weight, side by side. */
+typedef struct SvmFit {
+    SvmModel *model;
+    const Dataset *dataset;
+    const int32_t *rows;
+    Points points;
+    uint8_t *folds; /* of the inner cross-validation */
+} SvmFit;
 
 /* A repeated row becomes one row with more weight, so that its copies share an inner fold. */
 static Status merge_copies(Context *context, const Training *training, Training *merged) {
@@ -38,7 +46,7 @@ static Status form_sides(Context *context, const Training *training, SvmModel *m
     const size_t bounds[] = {0, model->design.count};
     const double whole = 1;
     ClassRows classes = {1, model->design.count, bounds, model->design.rows, NULL, &whole};
-    if (!model->examples.has_values) {
+    if (!model->has_values) {
         TRY(training_by_class(context, training, &classes));
     }
     NEW(context->arena, model->sides, classes.class_count + 1);
@@ -55,8 +63,8 @@ static Status form_sides(Context *context, const Training *training, SvmModel *m
 
 /* Each class is dealt by group, or else by time, or else row by row: the first that spreads it over
  * several folds. A class in one fold would be judged only by a machine that had never seen it. */
-static Status deal_folds(Arena *arena, const Training *training, const SvmModel *model,
-                         const int32_t *rows, Example *examples) {
+static Status deal_folds(Arena *arena, const Training *training, SvmFit *fit) {
+    const SvmModel *model = fit->model;
     const size_t count = model->design.count;
     const Side *const end = model->sides + model->side_count;
     int32_t *order = NULL;
@@ -65,6 +73,7 @@ static Status deal_folds(Arena *arena, const Training *training, const SvmModel 
     NEW_UNSET(arena, order, count);
     NEW_UNSET(arena, shuffled, count);
     NEW_UNSET(arena, folds, count);
+    NEW_UNSET(arena, fit->folds, count);
     for (size_t place = 0; place < count; place++) {
         order[place] = (int32_t)place;
     }
@@ -73,7 +82,7 @@ static Status deal_folds(Arena *arena, const Training *training, const SvmModel 
         random_shuffle(&random, order + side->first, side->count);
     }
     for (size_t turn = 0; turn < count; turn++) {
-        shuffled[turn] = rows[order[turn]];
+        shuffled[turn] = fit->rows[order[turn]];
     }
     TRY(fold_by_group(arena, training->dataset, shuffled, count, folds));
     for (const Side *side = model->sides; side < end; side++) {
@@ -83,209 +92,178 @@ static Status deal_folds(Arena *arena, const Training *training, const SvmModel 
         }
         const bool is_spread = folds_differ(own, side->count);
         for (size_t turn = side->first; turn < side->first + side->count; turn++) {
-            examples[order[turn]].fold = is_spread ? folds[turn] : turn % LEARNER_FOLDS;
+            fit->folds[order[turn]] = is_spread ? folds[turn] : (uint8_t)(turn % LEARNER_FOLDS);
         }
     }
     return ASSAY_OK;
-}
-
-static bool divides_weights(const Design *design, const double *weights, double unit) {
-    bool divides = design->total_weight / unit <= MAX_SVM_ROWS;
-    for (size_t place = 0; divides && place < design->count; place++) {
-        divides = fabs(remainder(weights[design->rows[place]] / unit, 1)) <= ROUNDING;
-    }
-    return divides;
-}
-
-/* LIBSVM has no row weights, so a row is repeated. This is the weight of one copy. */
-static double choose_copy_weight(Context *context, const Design *design, const double *weights) {
-    double least = INFINITY;
-    for (size_t place = 0; place < design->count; place++) {
-        least = fmin(least, weights[design->rows[place]]);
-    }
-    if (divides_weights(design, weights, least)) {
-        return least;
-    }
-    if (divides_weights(design, weights, 1)) {
-        return 1;
-    }
-    add_note(context, NOTE_ROUNDED_WEIGHTS,
-             "svm weighs a row by repeating it, so its weights were rounded, most often to "
-             "quarters of their mean. Its results may differ a little from an exact fit's; give "
-             "small whole weights to avoid that.");
-    return design->total_weight / fmin(COPIES_OF_MEAN_WEIGHT * (double)design->count, MAX_SVM_ROWS);
-}
-
-/* It rounds each class's running total, so that light rows keep their share and no class is lost.
- */
-static void count_copies(const SvmModel *model, const double *weights, const int32_t *rows,
-                         Example *examples) {
-    for (const Side *side = model->sides; side < model->sides + model->side_count; side++) {
-        double owed = 0;
-        for (size_t place = side->first; place < side->first + side->count; place++) {
-            owed += weights[rows[place]] / model->examples.copy_weight;
-            const double copies = fmax(round(owed), place == side->first);
-            examples[place].copies = (size_t)copies;
-            owed -= copies;
-        }
-    }
 }
 
 /* The default gamma is 1 over the columns' total variance. */
-static Status gather_examples(Context *context, const Training *training, const int32_t *rows,
-                              SvmModel *model) {
-    const Design *design = &model->design;
-    double *points = NULL;
-    Example *examples = NULL;
-    NEW_UNSET(context->arena, points, design->count * design->width);
-    NEW(context->arena, examples, design->count);
-    design_fill(design, rows, design->count, points);
+static double default_gamma(const SvmFit *fit) {
     double squares = 0;
-    for (size_t place = 0; place < design->count; place++) {
-        const double weight = training->dataset->weights[rows[place]];
-        const double *point = points + place * design->width;
-        examples[place] = (Example){.point = point};
-        if (model->examples.has_values) {
-            design_fill_column(&model->scaling, &rows[place], 1, 1, &examples[place].target);
-        }
-        squares += weight * kernel_value(&(SvmSettings){.kernel = KERNEL_LINEAR}, point, point,
-                                         design->width);
+    for (size_t place = 0; place < fit->points.count; place++) {
+        squares += fit->dataset->weights[fit->rows[place]] * fit->points.squares[place];
     }
-    if (isnan(model->settings.gamma)) {
-        model->settings.gamma = design->total_weight / squares;
-    }
-    model->examples.copy_weight = choose_copy_weight(context, design, training->dataset->weights);
-    model->settings.cost *= model->examples.copy_weight;
-    count_copies(model, training->dataset->weights, rows, examples);
-    model->examples.items = examples;
-    model->examples.count = design->count;
-    model->examples.width = design->width;
-    return deal_folds(context->arena, training, model, rows, examples);
+    return fit->model->design.total_weight / squares;
 }
 
-static size_t pair_member(const Pair *pair, size_t index) {
-    return index < pair->first->count ? pair->first->first + index
+/* `members` gets the pair's examples, by their places among all. */
+static Status pose_pair(Arena *arena, const SvmFit *fit, const Pair *pair, int32_t **members,
+                        SvmProblem *problem) {
+    const SvmModel *model = fit->model;
+    const size_t count = pair->first->count + pair->second->count;
+    double *targets = NULL;
+    double *weights = NULL;
+    NEW_UNSET(arena, *members, count);
+    NEW_UNSET(arena, targets, count);
+    NEW_UNSET(arena, weights, count);
+    for (size_t index = 0; index < count; index++) {
+        const bool is_first = index < pair->first->count;
+        const size_t place = is_first ? pair->first->first + index
                                       : pair->second->first + index - pair->first->count;
+        (*members)[index] = (int32_t)place;
+        targets[index] = is_first ? 1 : -1;
+        weights[index] = fit->dataset->weights[fit->rows[place]];
+    }
+    if (model->has_values) {
+        design_fill_column(&model->scaling, fit->rows, count, 1, targets);
+    }
+    *problem = (SvmProblem){.points = fit->points,
+                            .targets = targets,
+                            .weights = weights,
+                            .cost = model->settings.cost,
+                            .epsilon = model->has_values ? model->settings.epsilon : 0,
+                            .has_values = model->has_values};
+    return count == fit->points.count
+               ? ASSAY_OK
+               : points_select(arena, &fit->points, *members, count, &problem->points);
 }
 
-typedef struct PairFit {
-    const SvmSettings *settings;
-    Examples examples;
-    Machine *machine;
-    double *held_out; /* by example: the output of the machine that did not see its fold */
-} PairFit;
-
-/* Task 0 trains on every example, and each of the others without one fold. */
-static Status train_machine(Context *context, void *shared, size_t task) {
-    const PairFit *fit = shared;
-    if (task == 0) {
-        return machine_train(context, fit->settings, &fit->examples, fit->machine);
-    }
-    Examples kept = fit->examples;
-    Example *items = NULL;
-    Machine machine = {0};
-    NEW_UNSET(context->arena, items, kept.count);
-    NEW(context->arena, machine.coefficients, kept.count);
-    for (size_t index = 0; index < kept.count; index++) {
-        items[index] = kept.items[index];
-        items[index].copies *= items[index].fold != task - 1;
-    }
-    kept.items = items;
-    TRY(machine_train(context, fit->settings, &kept, &machine));
-    for (size_t index = 0; index < kept.count; index++) {
-        if (items[index].copies == 0) {
-            fit->held_out[index] =
-                machine_output(fit->settings, &kept, &machine, items[index].point);
-            TRY(progress_poll(context));
+/* Fits the sigmoid to each example's output from a machine that did not see its fold. */
+static Status calibrate(Context *context, const SvmFit *fit, const int32_t *members,
+                        const SvmProblem *problem, KernelCache *cache, Sigmoid *sigmoid) {
+    const size_t count = problem->points.count;
+    SvmProblem rest = *problem;
+    double *weights = NULL;
+    double *held_out = NULL;
+    NEW_UNSET(context->arena, weights, count);
+    NEW(context->arena, held_out, count);
+    rest.weights = weights;
+    for (size_t fold = 0; fold < LEARNER_FOLDS; fold++) {
+        for (size_t index = 0; index < count; index++) {
+            weights[index] = fit->folds[members[index]] == fold ? 0 : problem->weights[index];
+        }
+        Solution solution;
+        TRY(machine_train(context, &rest, cache, &solution));
+        for (size_t index = 0; index < count; index++) {
+            held_out[index] = weights[index] == 0 ? solution.outputs[index] : held_out[index];
         }
     }
+    *sigmoid = sigmoid_fit(problem, held_out);
     return ASSAY_OK;
 }
 
-static void keep_vectors(const SvmModel *model, Pair *pair) {
-    for (size_t index = 0; index < pair->first->count + pair->second->count; index++) {
-        const double coefficient = pair->machine.coefficients[index];
-        const size_t member = pair_member(pair, index);
-        if (coefficient != 0) {
-            pair->machine.coefficients[pair->vector_count] = coefficient;
-            pair->vectors[pair->vector_count++] = member;
-        }
-        for (size_t column = 0; pair->slopes != NULL && column < model->design.width; column++) {
-            pair->slopes[column] += coefficient * model->examples.items[member].point[column];
-        }
-    }
+/* On the margin or past it, as a support vector is. */
+static bool reaches_margin(const SvmProblem *problem, size_t index, double output) {
+    const double target = problem->targets[index];
+    return (problem->has_values ? fabs(target - output) - problem->epsilon : 1 - target * output) >=
+           -ON_MARGIN;
 }
 
 static Status train_pair(Context *context, void *shared, size_t number) {
-    const SvmModel *model = shared;
+    const SvmFit *fit = shared;
+    const SvmModel *model = fit->model;
     Pair *pair = &model->pairs[number];
-    const bool has_values = model->examples.has_values;
-    PairFit fit = {&model->settings, model->examples, &pair->machine, NULL};
-    Example *items = NULL;
-    fit.examples.count = pair->first->count + pair->second->count;
-    NEW_UNSET(context->arena, items, fit.examples.count);
-    NEW(context->arena, fit.held_out, fit.examples.count);
-    for (size_t index = 0; index < fit.examples.count; index++) {
-        items[index] = model->examples.items[pair_member(pair, index)];
-        if (!has_values) {
-            items[index].target = index < pair->first->count ? 1 : -1;
+    int32_t *members = NULL;
+    SvmProblem problem;
+    KernelCache *cache = NULL;
+    Solution solution;
+    TRY(pose_pair(context->arena, fit, pair, &members, &problem));
+    if (model->settings.kernel == KERNEL_RBF) {
+        NEW(context->arena, cache, 1);
+        TRY(kernel_cache_open(context, model->settings.gamma, &problem.points, WORKING_SET, cache));
+    }
+    TRY(machine_train(context, &problem, cache, &solution));
+    pair->bias = solution.bias;
+    if (cache == NULL) {
+        memcpy(pair->coefficients, solution.coefficients, fit->points.width * sizeof(double));
+    }
+    for (size_t index = 0; index < problem.points.count; index++) {
+        if (cache != NULL && solution.coefficients[index] != 0) {
+            pair->coefficients[pair->vector_count] = solution.coefficients[index];
+            pair->vectors[pair->vector_count++] = members[index];
+        } else if (cache == NULL && reaches_margin(&problem, index, solution.outputs[index])) {
+            pair->vectors[pair->vector_count++] = members[index];
         }
     }
-    fit.examples.items = items;
-    TRY(parallel_for(context, has_values ? 1 : 1 + LEARNER_FOLDS, train_machine, &fit));
-    if (!has_values) {
-        pair->sigmoid = sigmoid_fit(&fit.examples, fit.held_out);
-    }
-    keep_vectors(model, pair);
-    return ASSAY_OK;
+    return model->is_calibrated ? calibrate(context, fit, members, &problem, cache, &pair->sigmoid)
+                                : ASSAY_OK;
 }
 
 static Status add_pair(Arena *arena, SvmModel *model, size_t first, size_t second) {
     Pair *pair = &model->pairs[model->pair_count++];
     *pair = (Pair){.first = &model->sides[first], .second = &model->sides[second]};
-    NEW(arena, pair->machine.coefficients, pair->first->count + pair->second->count);
-    NEW(arena, pair->vectors, pair->first->count + pair->second->count);
-    if (model->settings.kernel == KERNEL_LINEAR) {
-        NEW(arena, pair->slopes, model->design.width);
-    }
+    const size_t count = pair->first->count + pair->second->count;
+    NEW_UNSET(arena, pair->vectors, count);
+    NEW_UNSET(arena, pair->coefficients,
+              model->settings.kernel == KERNEL_LINEAR ? model->design.width : count);
     return ASSAY_OK;
 }
 
-static Status train_pairs(Context *context, SvmModel *model) {
-    const size_t side_count = model->examples.has_values ? 2 : model->side_count;
+/* Lists each support vector once, and has the pairs refer to that list. */
+static Status gather_vectors(Arena *arena, const SvmFit *fit) {
+    SvmModel *model = fit->model;
+    int32_t *vectors = NULL;
+    int32_t *numbers = NULL; /* by example: 1 more than its place in the list, or 0 */
+    int32_t count = 0;
+    NEW_UNSET(arena, vectors, fit->points.count);
+    NEW(arena, numbers, fit->points.count);
+    for (const Pair *pair = model->pairs; pair < model->pairs + model->pair_count; pair++) {
+        for (int32_t *vector = pair->vectors; vector < pair->vectors + pair->vector_count;
+             vector++) {
+            if (numbers[*vector] == 0) {
+                vectors[count] = *vector;
+                numbers[*vector] = ++count;
+            }
+            *vector = numbers[*vector] - 1;
+        }
+    }
+    model->vectors.count = (size_t)count;
+    return model->settings.kernel == KERNEL_LINEAR
+               ? ASSAY_OK
+               : points_select(arena, &fit->points, vectors, (size_t)count, &model->vectors);
+}
+
+static Status train_pairs(Context *context, SvmFit *fit) {
+    SvmModel *model = fit->model;
+    const size_t side_count = model->has_values ? 2 : model->side_count;
     NEW(context->arena, model->pairs, side_count * (side_count - 1) / 2);
-    NEW(context->arena, model->is_vector, model->examples.count);
     for (size_t first = 0; first < side_count; first++) {
         for (size_t second = first + 1; second < side_count; second++) {
             TRY(add_pair(context->arena, model, first, second));
         }
     }
-    TRY(parallel_for(context, model->pair_count, train_pair, model));
-    for (const Pair *pair = model->pairs; pair < model->pairs + model->pair_count; pair++) {
-        for (size_t index = 0; index < pair->vector_count; index++) {
-            model->vector_count += !model->is_vector[pair->vectors[index]];
-            model->is_vector[pair->vectors[index]] = true;
-        }
-    }
-    return ASSAY_OK;
+    TRY(parallel_for(context, model->pair_count, train_pair, fit));
+    return gather_vectors(context->arena, fit);
 }
 
 Status svm_model_fit(Context *context, const Training *training, const void **fitted) {
     const Target *target = &training->dataset->target;
     SvmModel *model = NULL;
     Training merged;
-    const int32_t *rows = NULL;
     NEW(context->arena, model, 1);
     *model = (SvmModel){.target = target,
                         .target_name = training->dataset->target_name,
                         .settings = *(const SvmSettings *)training->settings,
-                        .examples.has_values = target->kind == TARGET_NUMBERS};
+                        .has_values = target->kind == TARGET_NUMBERS};
+    model->is_calibrated = !model->has_values && !training->classes_suffice;
     *fitted = model;
     TRY(merge_copies(context, training, &merged));
     TRY(design_learn(context, &merged, CODE_EVERY_LEVEL, &model->design));
-    TRY(form_sides(context, &merged, model, &rows));
+    SvmFit fit = {.model = model, .dataset = merged.dataset};
+    TRY(form_sides(context, &merged, model, &fit.rows));
     bool varies = model->side_count > 1;
-    if (model->examples.has_values) {
+    if (model->has_values) {
         Column *values = NULL;
         NEW(context->arena, values, 1);
         values->numbers = target->values;
@@ -294,6 +272,10 @@ Status svm_model_fit(Context *context, const Training *training, const void **fi
     if (!varies || model->design.width == 0) {
         return ASSAY_OK;
     }
-    TRY(gather_examples(context, &merged, rows, model));
-    return train_pairs(context, model);
+    TRY(svm_model_points(context->arena, model, fit.rows, model->design.count, &fit.points));
+    if (isnan(model->settings.gamma)) {
+        model->settings.gamma = default_gamma(&fit);
+    }
+    TRY(model->is_calibrated ? deal_folds(context->arena, &merged, &fit) : ASSAY_OK);
+    return train_pairs(context, &fit);
 }

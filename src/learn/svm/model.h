@@ -5,6 +5,15 @@
 #include "learn/design.h"
 #include "learn/svm/probability.h"
 
+typedef enum Kernel { KERNEL_RBF, KERNEL_LINEAR } Kernel;
+
+typedef struct SvmSettings {
+    Kernel kernel;
+    double cost;
+    double gamma;
+    double epsilon;
+} SvmSettings;
+
 /* The examples of one class, which are adjacent. A regression has one side. */
 typedef struct Side {
     int32_t label;
@@ -13,35 +22,38 @@ typedef struct Side {
     double share; /* of the training weight */
 } Side;
 
-/* The examples of `first` have target 1, and come before those of `second`. A regression's second
- * side is empty. */
+/* A machine whose output is positive for `first`. A regression's second side is empty. */
 typedef struct Pair {
     const Side *first;
     const Side *second;
-    Machine machine;
+    double *coefficients; /* by support vector; for the linear kernel, by column of the design */
+    double bias;
     Sigmoid sigmoid;
-    double *slopes;  /* linear kernel: by column of the design */
-    size_t *vectors; /* the examples that are its support vectors; its coefficients are theirs */
+    int32_t *vectors; /* its support vectors, by their place among the model's */
     size_t vector_count;
 } Pair;
 
 typedef struct SvmModel {
     const Target *target;
     const char *target_name;
-    SvmSettings settings; /* with gamma filled in, and the cost of one copy */
+    SvmSettings settings; /* with gamma filled in */
+    bool has_values;
+    bool is_calibrated;
     Design design;
     DesignColumn scaling; /* of a regression's target */
-    Examples examples;
-    Side *sides; /* the classes that occur in training */
+    Side *sides;          /* the classes that occur in training */
     size_t side_count;
     Pair *pairs; /* none if the features or the target do not vary */
     size_t pair_count;
-    bool *is_vector; /* by example, for any pair */
-    size_t vector_count;
+    Points vectors; /* those of any pair; for the linear kernel, only their count */
 } SvmModel;
 
 MUST_USE Status svm_model_fit(Context *context, const Training *training, const void **fitted);
 MUST_USE Status svm_model_predict(Context *context, const void *fitted, const int32_t *rows,
                                   size_t count, double *outputs);
+
+/* The given rows of the data set, encoded by the model's design. */
+MUST_USE Status svm_model_points(Arena *arena, const SvmModel *model, const int32_t *rows,
+                                 size_t count, Points *points);
 
 #endif

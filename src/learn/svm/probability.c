@@ -21,19 +21,19 @@ typedef struct Loss {
     double cross;
 } Loss;
 
-static Loss loss_at(const Examples *examples, const double *outputs, const double *goals,
+static Loss loss_at(const SvmProblem *problem, const double *outputs, const double *goals,
                     Sigmoid sigmoid) {
     Loss loss = {.curvature = {RIDGE, RIDGE}};
-    for (size_t index = 0; index < examples->count; index++) {
-        const double copies = (double)examples->items[index].copies;
-        const double goal = goals[examples->items[index].target > 0];
+    for (size_t index = 0; index < problem->points.count; index++) {
+        const double weight = problem->weights[index];
+        const double goal = goals[problem->targets[index] > 0];
         const double output = outputs[index];
         const double odds = sigmoid.slope * output + sigmoid.offset;
         const double probability = sigmoid_apply(sigmoid, output);
-        const double variance = copies * probability * (1 - probability);
-        loss.value += copies * (fmax(odds, 0) + log1p(exp(-fabs(odds))) - goal * odds);
-        loss.gradient[0] += copies * (probability - goal) * output;
-        loss.gradient[1] += copies * (probability - goal);
+        const double variance = weight * probability * (1 - probability);
+        loss.value += weight * (fmax(odds, 0) + log1p(exp(-fabs(odds))) - goal * odds);
+        loss.gradient[0] += weight * (probability - goal) * output;
+        loss.gradient[1] += weight * (probability - goal);
         loss.curvature[0] += variance * output * output;
         loss.curvature[1] += variance;
         loss.cross += variance * output;
@@ -42,9 +42,9 @@ static Loss loss_at(const Examples *examples, const double *outputs, const doubl
 }
 
 /* Newton's step, halved until it gains (Lin, Lin and Weng 2007). False at the optimum. */
-static bool improve(const Examples *examples, const double *outputs, const double *goals,
+static bool improve(const SvmProblem *problem, const double *outputs, const double *goals,
                     Sigmoid *sigmoid) {
-    const Loss loss = loss_at(examples, outputs, goals, *sigmoid);
+    const Loss loss = loss_at(problem, outputs, goals, *sigmoid);
     const double determinant = loss.curvature[0] * loss.curvature[1] - loss.cross * loss.cross;
     const Sigmoid step = {
         (loss.cross * loss.gradient[1] - loss.curvature[1] * loss.gradient[0]) / determinant,
@@ -52,7 +52,7 @@ static bool improve(const Examples *examples, const double *outputs, const doubl
     for (int halvings = 0; halvings < MAX_HALVINGS; halvings++) {
         const Sigmoid next = {sigmoid->slope + ldexp(step.slope, -halvings),
                               sigmoid->offset + ldexp(step.offset, -halvings)};
-        const double gain = loss.value - loss_at(examples, outputs, goals, next).value;
+        const double gain = loss.value - loss_at(problem, outputs, goals, next).value;
         if (gain >= 0) {
             *sigmoid = next;
             return gain > MIN_GAIN * loss.value;
@@ -61,11 +61,10 @@ static bool improve(const Examples *examples, const double *outputs, const doubl
     return false;
 }
 
-Sigmoid sigmoid_fit(const Examples *examples, const double *outputs) {
+Sigmoid sigmoid_fit(const SvmProblem *problem, const double *outputs) {
     double totals[2] = {0, 0};
-    for (size_t index = 0; index < examples->count; index++) {
-        totals[examples->items[index].target > 0] +=
-            examples->copy_weight * (double)examples->items[index].copies;
+    for (size_t index = 0; index < problem->points.count; index++) {
+        totals[problem->targets[index] > 0] += problem->weights[index];
     }
     /* Platt's goals, in place of 0 and 1, keep the slope finite where the classes separate. */
     const double goals[2] = {1 / (totals[0] + 2), (totals[1] + 1) / (totals[1] + 2)};
@@ -73,7 +72,7 @@ Sigmoid sigmoid_fit(const Examples *examples, const double *outputs) {
     const Sigmoid flat = {0, log(share / (1 - share))};
     Sigmoid sigmoid = flat;
     int iterations = 0;
-    while (iterations < MAX_ITERATIONS && improve(examples, outputs, goals, &sigmoid)) {
+    while (iterations < MAX_ITERATIONS && improve(problem, outputs, goals, &sigmoid)) {
         iterations++;
     }
     return sigmoid.slope > 0 ? sigmoid : flat;

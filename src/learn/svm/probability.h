@@ -2,7 +2,7 @@
 #ifndef ASSAY_LEARN_SVM_PROBABILITY_H
 #define ASSAY_LEARN_SVM_PROBABILITY_H
 
-#include "learn/svm/machine.h"
+#include "learn/svm/solver.h"
 
 /* The log odds of class 1 are `slope` times a machine's output, plus `offset`. */
 typedef struct Sigmoid {
@@ -12,7 +12,7 @@ typedef struct Sigmoid {
 
 /* Platt's (1999) fit to held-out outputs, one for each example; both classes occur. The slope is
  * never negative: a machine that does no better than chance gives the same odds for every row. */
-Sigmoid sigmoid_fit(const Examples *examples, const double *outputs);
+Sigmoid sigmoid_fit(const SvmProblem *problem, const double *outputs);
 
 double sigmoid_apply(Sigmoid sigmoid, double output);
 

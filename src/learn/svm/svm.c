@@ -18,15 +18,15 @@ static Status count_classes(Context *context, const Dataset *dataset, size_t *co
 
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
                       const void **prepared) {
-    (void)settings;
     (void)prepared;
     size_t classes = 0;
     TRY(count_classes(context, dataset, &classes));
     const size_t rows = dataset->row_count - dataset->held_out_count;
-    if (rows > MAX_SVM_ROWS) {
-        return BAD_INPUT(context,
-                         "%s has %s rows, and svm can take %s; use fewer, or another learner",
-                         dataset->source, number_count(rows).text, number_count(MAX_SVM_ROWS).text);
+    if (rows > MAX_SVM_ROWS && ((const SvmSettings *)settings)->kernel == KERNEL_RBF) {
+        return BAD_INPUT(
+            context,
+            "%s has %s rows, and svm can take %s; use fewer, kernel=linear, or another learner",
+            dataset->source, number_count(rows).text, number_count(MAX_SVM_ROWS).text);
     }
     if (classes > MAX_SVM_CLASSES) {
         return BAD_INPUT(
@@ -40,10 +40,10 @@ static Complexity complexity(const void *fitted) {
     const SvmModel *model = fitted;
     const bool is_linear = model->settings.kernel == KERNEL_LINEAR;
     const size_t width = model->design.width;
-    size_t count = is_linear ? 0 : model->vector_count * width;
+    size_t count = is_linear ? 0 : model->vectors.count * width;
     for (size_t index = 0; index < model->pair_count; index++) {
         count += is_linear ? width : model->pairs[index].vector_count;
-        count += model->examples.has_values ? 1 : 3; /* a bias, and a sigmoid */
+        count += model->has_values ? 1 : 3; /* a bias, and a sigmoid */
     }
     return complexity_of_parameters((double)(model->pair_count > 0 ? count : model->side_count));
 }
@@ -51,14 +51,14 @@ static Complexity complexity(const void *fitted) {
 /* A linear machine's log odds or value, in the features' own units. The intercept comes first. */
 static void fill_equation(const SvmModel *model, const Pair *pair, double *coefficients) {
     Sigmoid map = pair->sigmoid;
-    if (model->examples.has_values) {
+    if (model->has_values) {
         const DesignColumn *scaling = &model->scaling;
         map = (Sigmoid){1 / scaling->scale / scaling->unit, scaling->centre / scaling->unit};
     }
-    coefficients[0] = map.slope * pair->machine.bias + map.offset;
+    coefficients[0] = map.slope * pair->bias + map.offset;
     for (size_t index = 0; index < model->design.width; index++) {
         const DesignColumn *column = &model->design.columns[index];
-        const double slope = map.slope * pair->slopes[index] * column->scale;
+        const double slope = map.slope * pair->coefficients[index] * column->scale;
         coefficients[(index + 1) * model->pair_count] = slope * column->unit;
         coefficients[0] -= slope * column->centre;
     }
@@ -77,7 +77,7 @@ static Status describe_terms(Arena *arena, const SvmModel *model, Description *d
         const Pair *pair = &model->pairs[index];
         fill_equation(model, pair, coefficients + index);
         equations[index] = model->target_name;
-        if (!model->examples.has_values) {
+        if (!model->has_values) {
             TRY(allocated(equations[index] =
                               arena_format(arena, "%s against %s", names[pair->first->label],
                                            names[pair->second->label])));
@@ -112,8 +112,8 @@ static Status describe(Context *context, const void *fitted, Description *descri
                       "A support vector machine with %s kernel%s, which rests on %zu of the %zu "
                       "training rows.%s",
                       is_linear ? "a linear" : "an RBF",
-                      model->pair_count > 1 ? " for each pair of classes" : "", model->vector_count,
-                      model->examples.count, model->examples.has_values ? "" : note)));
+                      model->pair_count > 1 ? " for each pair of classes" : "",
+                      model->vectors.count, model->design.count, model->has_values ? "" : note)));
     return is_linear ? describe_terms(context->arena, model, description) : ASSAY_OK;
 }
 
@@ -135,9 +135,10 @@ static const Parameter parameters[] = {
 };
 
 const Learner svm_learner = {
-    .entry = {"svm", "a support vector machine (LIBSVM), with calibrated probabilities", parameters,
+    .entry = {"svm", "a support vector machine, with calibrated probabilities", parameters,
               sizeof(SvmSettings)},
     .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_WEIGHTS_AS_COUNTS,
+    .revision = 1,
     .prepare = prepare,
     .fit = svm_model_fit,
     .predict = svm_model_predict,
