@@ -109,6 +109,8 @@ def type_of(name: str, flag: dict[str, Any]) -> str:
         return BY_NAME[name]
     if flag["kind"] == "choice":
         return f"Literal[{', '.join(map(json.dumps, flag['choices']))}]"
+    if flag.get("placeholder") == "X|COLUMN":
+        return "float | Column"
     if flag.get("placeholder") == "COLUMN":
         return "Column"
     return BY_PLACEHOLDER.get(flag.get("placeholder", ""), BY_KIND[flag["kind"]])
@@ -123,7 +125,7 @@ def keywords_of(command: dict[str, Any]) -> list[tuple[str, str, str]]:
         name = flag["name"].replace("-", "_")
         kind = type_of(name, flag)
         text = HELP.get(name) or flag["help"]
-        if kind in ("Column", "Outputs"):
+        if kind.endswith(("Column", "Outputs")):
             text += "; or the values themselves"
         if flag.get("default") is not None and "default" not in text:
             text += f" (default: {flag['default']})"

@@ -348,9 +348,11 @@ def score(
 def roc(
     data: Data | None = None,
     *more: Data,
+    top: float | None = None,
     prevalence: float | None = None,
-    cost_fp: float | None = None,
-    cost_fn: float | None = None,
+    cost_fp: float | Column | None = None,
+    cost_fn: float | Column | None = None,
+    min_precision: float | None = None,
     max_fpr: float | None = None,
     min_recall: float | None = None,
     resamples: int | None = None,
@@ -387,20 +389,24 @@ def roc(
     threads: int | None = None,
     figures: bool | None = None,
 ) -> Result:
-    """Which classifier and threshold suit your costs.
+    """Which classifier and threshold suit your costs or limits.
 
     Reads predictions, or classifiers' rates as rows of model,fpr,tpr, and finds the model and
-    threshold with the least expected cost, or the best within a limit. It says what that will cost
-    on new data, and which models are never best. JSON adds each model's ROC, precision-recall and
-    cost curves.
+    threshold with the least expected cost, or the best within limits. It says what that will find,
+    flag and cost on new data. JSON and figures add each model's ROC, precision-recall, cost and
+    decision curves.
 
     Args:
         data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
             it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
+        top: choose the highest recall that flags at most this share of the cases.
         prevalence: the share of positives where the model will be used (default: the data's).
-        cost_fp: the cost of a false positive (default: 1).
-        cost_fn: the cost of a false negative, a missed positive (default: 1).
+        cost_fp: the cost of a false positive: a number, or a column of each row's (default: 1); or
+            the values themselves.
+        cost_fn: the cost of a false negative, a missed positive: a number or a column (default: 1);
+            or the values themselves.
+        min_precision: choose the highest recall with at least this precision.
         max_fpr: choose the highest recall with at most this false positive rate.
         min_recall: choose the lowest false positive rate with at least this recall.
         resamples: bootstrap resamples behind the threshold's interval (default: 1000).
@@ -1332,8 +1338,9 @@ def report(
     tolerance: float | None = None,
     margin: float | None = None,
     prevalence: float | None = None,
-    cost_fp: float | None = None,
-    cost_fn: float | None = None,
+    cost_fp: float | Column | None = None,
+    cost_fn: float | Column | None = None,
+    min_precision: float | None = None,
     max_fpr: float | None = None,
     min_recall: float | None = None,
     interval: str | None = None,
@@ -1412,8 +1419,11 @@ def report(
         tolerance: the loss that is acceptable, in the scores' unit: 0.01 is a point of accuracy.
         margin: the least room that matters, in the scores' own unit.
         prevalence: the share of positives where the model will be used (default: the data's).
-        cost_fp: the cost of a false positive (default: 1).
-        cost_fn: the cost of a false negative, a missed positive (default: 1).
+        cost_fp: the cost of a false positive: a number, or a column of each row's (default: 1); or
+            the values themselves.
+        cost_fn: the cost of a false negative, a missed positive: a number or a column (default: 1);
+            or the values themselves.
+        min_precision: choose the highest recall with at least this precision.
         max_fpr: choose the highest recall with at most this false positive rate.
         min_recall: choose the lowest false positive rate with at least this recall.
         interval: the kind of interval: one of assay.list("intervals").

@@ -4,7 +4,7 @@
 #define ASSAY_INFER_OPERATING_POINT_H
 
 #include "data/predictions.h"
-#include "metric/hull.h"
+#include "infer/operating_point/conditions.h"
 #include "metric/ranking/ranking.h"
 
 enum { MAX_CURVE_POINTS = 10000, CROSS_FIT_FOLDS = 10, CROSS_FIT_REPEATS = 10 };
@@ -33,6 +33,18 @@ static inline double test_row_weight(const TestRows *rows, size_t row) {
 MUST_USE Status test_rows_of(Context *context, const Predictions *predictions, int32_t positive,
                              TestRows *rows);
 
+/* The same rows, each weighed also by what an error on it costs, over the mean cost in its class.
+ * `means` gets those means, or NaN for a class without a column of costs. */
+MUST_USE Status costed_rows_of(Context *context, const TestRows *rows, TestRows *costed,
+                               ClassWeights *means);
+
+/* The risks at which a decision curve is worked out: each 0.1% up to 1%, and then each 1%. */
+enum { DECISION_RISKS = 108 };
+
+static inline double decision_risk(size_t index) {
+    return index < 9 ? (double)(index + 1) / 1000 : (double)(index - 8) / 100;
+}
+
 typedef enum CurveKind { CURVE_OF_SCORES, CURVE_OF_CLASSES, CURVE_GIVEN } CurveKind;
 
 typedef enum HullPosition {
@@ -55,11 +67,18 @@ typedef struct RocCurve {
     RankValue auc;
     RankValue average_precision;
     PointList candidates; /* the points that resampling chooses among */
+    Rates *at_risks;      /* of flagging from each decision_risk up; NULL unless probabilities */
 } RocCurve;
+
+/* A pointwise interval for a curve's tpr at this fpr. It joins Wilson's margin for the tpr with how
+ * far the curve moves over Wilson's interval for the fpr, each on its class's effective units. It
+ * is assay's own. O(log points). */
+Estimate roc_band(const TestRows *rows, const RocCurve *curve, double fpr, double level);
 
 /* The curves of the predictions' models come first, in order, and then the given ones. */
 typedef struct Choice {
     TestRows rows;
+    const TestRows *costed; /* NULL unless costs vary from row to row */
     Conditions conditions;
     bool prevalence_is_estimated; /* from the rows, so that it varies with them */
     RocCurve *curves;
@@ -84,9 +103,11 @@ typedef struct Stability {
     Estimate cost;
     Estimate fpr;
     Estimate tpr;
+    Estimate precision;
+    Estimate flagged; /* the share of cases */
 
-    /* The choice is shown to cost less than either trivial classifier, or under a limit to find
-     * more than flagging at random does. Given points are taken at their word. */
+    /* The choice is shown to cost less than the better trivial classifier, if it minimises cost,
+     * and under a limit to find more than guessing does. Given points are taken at their word. */
     bool beats_trivial;
 } Stability;
 

@@ -1,18 +1,17 @@
-/* The ROC convex hull by Andrew's monotone chain, and the choice of a point. */
+/* The ROC convex hull by Andrew's monotone chain. */
 #include "metric/hull.h"
 
 #include "base/sort.h"
 #include <math.h>
 
-/* Relative differences that are put down to rounding: in a coordinate, and in a cost or rate. */
+/* A relative difference in a coordinate that is put down to rounding. */
 static const double COORDINATE_ROUNDING = 1e-14;
-static const double TIE = 1e-12;
 
 RocPoint trivial_point(int32_t model, ClassWeights totals) {
     RocPoint point = {.threshold = NAN, .next_score = NAN, .model = model};
     if (model == ALWAYS_POSITIVE) {
         point.flagged = totals;
-        point.rates = (Rates){1, 1};
+        point.rates = plain_rates(1, 1);
     }
     return point;
 }
@@ -23,11 +22,6 @@ Status point_list_add(Arena *arena, PointList *list, const RocPoint *point) {
     }
     list->items[list->count++] = *point;
     return ASSAY_OK;
-}
-
-/* For numbers that are not negative. */
-static bool is_close(double a, double b, double tolerance) {
-    return fabs(a - b) <= tolerance * (a > b ? a : b);
 }
 
 static bool is_whole(ClassWeights point) {
@@ -133,80 +127,4 @@ CostPoint hull_cost_point(const PointList *hull, size_t corner) {
     const Rates rates = hull->items[corner < hull->count ? corner : corner - 1].rates;
     const double share = probability_cost(hull_slope(hull, corner));
     return (CostPoint){share, (1 - rates.tpr) * share + rates.fpr * (1 - share)};
-}
-
-double iso_performance_slope(const Conditions *conditions) {
-    const double odds = (1 - conditions->prevalence) / conditions->prevalence;
-    return conditions->cost_fn > 0 ? odds * (conditions->cost_fp / conditions->cost_fn) : INFINITY;
-}
-
-double expected_accuracy(const Conditions *conditions, Rates rates) {
-    return conditions->prevalence * rates.tpr + (1 - conditions->prevalence) * (1 - rates.fpr);
-}
-
-double error_cost(const Conditions *conditions, Rates rates) {
-    return conditions->prevalence * conditions->cost_fn * (1 - rates.tpr) +
-           (1 - conditions->prevalence) * conditions->cost_fp * rates.fpr;
-}
-
-double expected_cost(const Conditions *conditions, Rates rates) {
-    return error_cost(conditions, rates) + conditions->prevalence * conditions->cost_tp +
-           (1 - conditions->prevalence) * conditions->cost_tn;
-}
-
-static bool meets_limit(const Conditions *conditions, Rates rates) {
-    if (!isnan(conditions->max_fpr)) {
-        return rates.fpr <= conditions->max_fpr * (1 + TIE);
-    }
-    return isnan(conditions->min_recall) || rates.tpr >= conditions->min_recall * (1 - TIE);
-}
-
-bool is_preferred(const Conditions *conditions, Rates challenger, Rates holder) {
-    if (!has_limit(conditions)) {
-        /* What each rate's change costs, so that 1 - tpr loses no digits. */
-        const double miss = conditions->prevalence * conditions->cost_fn;
-        const double alarm = (1 - conditions->prevalence) * conditions->cost_fp;
-        const double gain = miss * challenger.tpr + alarm * holder.fpr;
-        const double loss = miss * holder.tpr + alarm * challenger.fpr;
-        if (!is_close(gain, loss, TIE)) {
-            return gain > loss;
-        }
-    } else if (!meets_limit(conditions, challenger) || !meets_limit(conditions, holder)) {
-        return meets_limit(conditions, challenger);
-    } else if (!isnan(conditions->max_fpr) && !is_close(challenger.tpr, holder.tpr, TIE)) {
-        return challenger.tpr > holder.tpr;
-    }
-    if (!is_close(challenger.fpr, holder.fpr, TIE)) {
-        return challenger.fpr < holder.fpr;
-    }
-    return challenger.tpr > holder.tpr * (1 + TIE);
-}
-
-void keep_preferred(const Conditions *conditions, const RocPoint *points, size_t count,
-                    RocPoint *best) {
-    for (size_t i = 0; i < count; i++) {
-        if (is_preferred(conditions, points[i].rates, best->rates)) {
-            *best = points[i];
-        }
-    }
-}
-
-Mix hull_mix(const PointList *hull, const Conditions *conditions) {
-    const bool limits_fpr = !isnan(conditions->max_fpr);
-    const double limit = limits_fpr ? conditions->max_fpr : conditions->min_recall;
-    for (size_t corner = 1; corner < hull->count; corner++) {
-        const Rates from = hull->items[corner - 1].rates;
-        const Rates to = hull->items[corner].rates;
-        const double start = limits_fpr ? from.fpr : from.tpr;
-        const double end = limits_fpr ? to.fpr : to.tpr;
-        /* On a level or upright edge, one end is at least as good as any mix. */
-        if (start * (1 + TIE) < limit && limit < end * (1 - TIE) && from.fpr < to.fpr &&
-            from.tpr < to.tpr) {
-            const double share = (limit - start) / (end - start);
-            const Rates rates = {limits_fpr ? limit : from.fpr + share * (to.fpr - from.fpr),
-                                 limits_fpr ? from.tpr + share * (to.tpr - from.tpr) : limit};
-            return (Mix){&hull->items[corner - 1], share, rates};
-        }
-    }
-    return (Mix){0};
 }

@@ -1,5 +1,4 @@
-/* The geometry of ROC space: the convex hull, and the point that suits given costs or limits
- * (Provost and Fawcett 2001). */
+/* The geometry of ROC space: the convex hull (Provost and Fawcett 2001) and the cost curve. */
 #ifndef ASSAY_METRIC_HULL_H
 #define ASSAY_METRIC_HULL_H
 
@@ -11,7 +10,20 @@ enum { ALWAYS_NEGATIVE = -2, ALWAYS_POSITIVE = -1 };
 typedef struct Rates {
     double fpr;
     double tpr;
+
+    /* The same, with each row counted by what an error on it costs. They differ only where costs
+     * vary from row to row. */
+    double costed_fpr;
+    double costed_tpr;
 } Rates;
+
+static inline Rates plain_rates(double fpr, double tpr) {
+    return (Rates){fpr, tpr, fpr, tpr};
+}
+
+static inline Rates with_costed(Rates rates, Rates costed) {
+    return (Rates){rates.fpr, rates.tpr, costed.fpr, costed.tpr};
+}
 
 /* The weight of each class, or of the part of it that is predicted positive. At most 2^31. */
 typedef struct ClassWeights {
@@ -34,7 +46,12 @@ typedef struct PointList {
 } PointList;
 
 static inline Rates rates_of(ClassWeights flagged, ClassWeights totals) {
-    return (Rates){flagged.negatives / totals.negatives, flagged.positives / totals.positives};
+    return plain_rates(flagged.negatives / totals.negatives, flagged.positives / totals.positives);
+}
+
+/* For numbers that are not negative. */
+static inline bool is_close(double a, double b, double tolerance) {
+    return __builtin_fabs(a - b) <= tolerance * (a > b ? a : b);
 }
 
 RocPoint trivial_point(int32_t model, ClassWeights totals);
@@ -67,51 +84,5 @@ double probability_cost(double slope);
  * ends at `corner`, from 0 to the hull's count. At that edge's probability cost x, the normalized
  * expected cost is (1 - tpr) x + fpr (1 - x). O(1). */
 CostPoint hull_cost_point(const PointList *hull, size_t corner);
-
-/* Where a classifier will be used. */
-typedef struct Conditions {
-    double prevalence;
-    double cost_fp; /* beyond the cost of the right answer */
-    double cost_fn;
-    double cost_tn; /* of right answers, which no choice changes */
-    double cost_tp;
-    double max_fpr;    /* NaN for no limit */
-    double min_recall; /* NaN for no limit; it decides only without `max_fpr` */
-} Conditions;
-
-static inline bool has_limit(const Conditions *conditions) {
-    return !__builtin_isnan(conditions->max_fpr) || !__builtin_isnan(conditions->min_recall);
-}
-
-/* Of lines of equal cost: (1 - prevalence) cost_fp / (prevalence cost_fn); infinite if cost_fn is
- * 0. */
-double iso_performance_slope(const Conditions *conditions);
-
-/* prevalence tpr + (1 - prevalence) (1 - fpr). */
-double expected_accuracy(const Conditions *conditions, Rates rates);
-
-/* For each case: prevalence cost_fn (1 - tpr) + (1 - prevalence) cost_fp fpr; and that plus the
- * cost of right answers. */
-double error_cost(const Conditions *conditions, Rates rates);
-double expected_cost(const Conditions *conditions, Rates rates);
-
-/* Whether `challenger` is strictly better. Without a limit, that is cheaper; with `max_fpr`, within
- * it and of higher tpr; with `min_recall`, reaching it. Ties go to the lower fpr, then to the
- * higher tpr. */
-bool is_preferred(const Conditions *conditions, Rates challenger, Rates holder);
-
-/* Replaces `best` by each of the points, in turn, that is preferred to it. */
-void keep_preferred(const Conditions *conditions, const RocPoint *points, size_t count,
-                    RocPoint *best);
-
-/* Two neighbouring corners, of which each case gets one at random. */
-typedef struct Mix {
-    const RocPoint *corners; /* NULL if no mix beats a single corner */
-    double second_share;
-    Rates rates;
-} Mix;
-
-/* The point of the hull that is exactly at the limit. */
-Mix hull_mix(const PointList *hull, const Conditions *conditions);
 
 #endif

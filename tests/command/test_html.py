@@ -51,7 +51,8 @@ def test_the_page_holds_all_that_json_tells_and_in_order(assay):
 def drawn_line(assay, words, figure, name):
     """The corners of a series' line, in the units of its axes."""
     svg = ElementTree.fromstring(assay.text(*words, "--format", f"svg:figure={figure}"))
-    path = svg.find(f".//*[@data-name='{name}']//*[@class='line']").get("d")
+    series = next(g for g in svg.iter() if g.get("data-name", "").split(": AUC")[0] == name)
+    path = series.find(".//*[@class='line']").get("d")
     pixels = np.array(re.findall(r"-?[\d.]+", path), float).reshape(-1, 2)
     low, high, first, last = np.array([svg.get(f"data-{a}").split() for a in "xy"], float).T
     return low + (pixels - first) / (last - first) * (high - low)
@@ -61,8 +62,9 @@ def test_the_drawn_curves_have_the_areas_and_costs_that_roc_reports(assay):
     random = np.random.default_rng(5)
     rows = [f"{int(y)},{random.normal(y):.1f}\n" for y in random.random(200) < 0.3]
     words = ["roc", assay.write("s.csv", "actual,m\n" + "".join(rows)), "--score", "m"]
-    result = assay.json(*words)
     metrics = assay.json("score", *words[1:])["results"][0]["metrics"]
+    words += ["--cost-fn", 1]
+    result = assay.json(*words)
     for figure, metric in [("roc", "auc"), ("precision-recall", "average_precision")]:
         x, y = drawn_line(assay, words, figure, "m").T
         area = np.diff(x) @ (y[1:] + y[:-1]) / 2

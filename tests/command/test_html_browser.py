@@ -93,7 +93,7 @@ def test_a_column_after_one_with_intervals_sorts_by_its_own_values(assay, visit)
 
 
 def test_infinity_is_greatest_and_empty_cells_stay_last(assay, visit):
-    table = visit(*write_scores(assay, "ab")).locator("[data-table=corners]")
+    table = visit(*write_scores(assay, "ab"), "--cost-fn", "1").locator("[data-table=corners]")
     for descends in (False, True):
         table.get_by_role("button", name="threshold").click()
         cells = column(table, 1)
@@ -148,7 +148,7 @@ def check_choice(assay, page, words):
 @pytest.mark.parametrize("has_ties", [False, True])
 def test_sliders_agree_with_the_command(assay, visit, has_ties):
     words = ("roc", assay.write("p.csv", POINTS)) if has_ties else write_scores(assay, "abc")
-    page = visit(*words)
+    page = visit(*words, "--cost-fn", "1")
     start = page.text_content("output")
     costs = [(1, 1), (2, 1), (1, 4), (0.1, 0.3), (50, 1), (0, 1), (1, 0)]
     for share, (fp, fn) in itertools.product([0.01, 0.2, 0.5, 0.9], costs):
@@ -194,7 +194,7 @@ def test_points_tell_their_values_on_hover_and_focus(assay, visit):
 
 
 def test_names_stay_text_in_the_page_and_in_a_saved_figure(assay, visit):
-    page = visit(*write_scores(assay, HOSTILE))
+    page = visit(*write_scores(assay, HOSTILE), "--cost-fn", "1")
     assert page.locator("img, [onmouseover]").count() == 0
     assert page.locator("script").count() == 1
     assert sorted(column(page.locator("[data-table=models]"), 0)) == sorted(HOSTILE)
@@ -205,7 +205,7 @@ def test_names_stay_text_in_the_page_and_in_a_saved_figure(assay, visit):
     svg = ElementTree.parse(saving.value.path()).getroot()
     assert svg.tag == "{http://www.w3.org/2000/svg}svg"
     assert all(part.tag.startswith("{http://www.w3.org/2000/svg}") for part in svg.iter())
-    assert set(HOSTILE) <= {text.text for text in svg.findall(".//{*}text")}
+    assert set(HOSTILE) <= {t.text.split(": AUC")[0] for t in svg.findall(".//{*}text")}
 
 
 @pytest.mark.parametrize("command", ["roc", "score", "compare"])

@@ -68,7 +68,10 @@ def test_constant_scores_are_not_reversed(assay):
         ("score --label y", "with --actual"),
         ("compare --json", "give --format json"),
         ("compare --alpha 0.01", "--level 0.99 for an alpha of 0.01"),
-        ("compare --top 5", "'--top', which is for ceiling and report; see `assay help compare`"),
+        (
+            "compare --top 5",
+            "'--top', which is for roc, ceiling and report; see `assay help compare`",
+        ),
         ("score --cost-fn 5", "which is for roc and report"),
         ("compare --folds 5", "did you mean '--fold'?"),
         ("compare --nonsense", "no option '--nonsense'; see `assay help compare`"),

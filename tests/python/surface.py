@@ -44,7 +44,9 @@ roc predictions.csv --score p,q --resamples 100
 roc predictions.csv --score p,q --resamples 100 --max-fpr 0.13
 roc predictions.csv --score p,q --resamples 100 --min-recall 0.83
 roc predictions.csv --score p --resamples 100 --cost-matrix costs.csv
+roc predictions.csv --score p --resamples 100 --top 0.3 --min-precision 0.5 --cost-fn q --cost-fp q
 roc points.csv
+report predictions.csv --score p,q --resamples 100 --cost-fn 2
 compare items.csv --resamples 100 --require-no-worse a --tolerance 0.1
 compare tasks.csv --resamples 100
 compare priced.csv --by topic --price usd

@@ -1,7 +1,7 @@
 /* The ROC hull on counts too large for a double to multiply. */
 #include "support.h"
 
-#include "metric/hull.h"
+#include "infer/operating_point/conditions.h"
 
 static const ClassWeights totals = {0x1p31, 0x1p31};
 
@@ -28,13 +28,9 @@ static void test_the_smallest_bulge_is_a_corner(void **state) {
 
 static void test_equal_costs_go_to_the_lower_false_positive_rate(void **state) {
     (void)state;
-    const Conditions even = {.prevalence = 0.5,
-                             .cost_fp = 1,
-                             .cost_fn = 1,
-                             .max_fpr = __builtin_nan(""),
-                             .min_recall = __builtin_nan("")};
-    const Rates cautious = {0.1, 0.6};
-    const Rates eager = {0.3, 0.8};
+    const Conditions even = {.prevalence = 0.5, .cost_fp = 1, .cost_fn = 1, .minimises_cost = true};
+    const Rates cautious = plain_rates(0.1, 0.6);
+    const Rates eager = plain_rates(0.3, 0.8);
     assert_true(is_preferred(&even, cautious, eager));
     assert_false(is_preferred(&even, eager, cautious));
     assert_false(is_preferred(&even, eager, eager));

@@ -41,6 +41,7 @@ static Status read_inputs(Context *context, const Arguments *arguments, ReportSe
     const Error no_error = *context->error;
     const size_t note_count = context->journal->count;
     const ArenaMark mark = arena_mark(context->arena);
+    roc_want_cost_columns(&settings->roc, reading);
     reading->takes_limits = true;
     reading->needs_pairing = !compare_is_unpaired(&settings->comparison);
     reading->allows_other_folds = true;
@@ -103,7 +104,7 @@ static bool can_do_without(Analysis analysis, const ReportSettings *settings, St
         [COMPARISON] = flags->test != NULL || flags->baseline != NULL || flags->rope > 0,
         [CEILING] = !isnan(settings->ceiling.margin) || !isnan(limits->minimum) ||
                     !isnan(limits->maximum) || !isnan(limits->chance),
-        [ROC] = !isnan(settings->roc.cost_fp) || !isnan(settings->roc.cost_fn)};
+        [ROC] = settings->roc.cost_fp != NULL || settings->roc.cost_fn != NULL};
     if (analysis == SCORE || (analysis == COMPARISON && count_gates(flags) > 0)) {
         return false;
     }

@@ -1,4 +1,4 @@
-/* `assay roc`: which classifier and threshold suit given costs. */
+/* `assay roc`: which classifier and threshold suit given costs or limits. */
 #include "commands/command.h"
 #include "commands/roc/report.h"
 #include "commands/score/left_out.h"
@@ -18,6 +18,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     input.predictions.implied_problem = TARGET_CLASSES;
     input.predictions.needs_pairing = true;
     input.predictions.one_against_rest = true;
+    roc_want_cost_columns(&settings->roc, &input.predictions);
     Results results;
     TRY(read_results(context, arguments->inputs, arguments->input_count, &input, &results));
     if (input.predictions.cost_matrix != NULL && results.prediction_count == 0) {
@@ -36,10 +37,12 @@ static const Parameter roc_parameters[] = {
     {PARAMETER(NUMBER, "prevalence", RocOptions, prevalence), .maximum = 1, .exclusive = true,
      .placeholder = "X",
      .help = "the share of positives where the model will be used (default: the data's)"},
-    {PARAMETER(NUMBER, "cost-fp", RocOptions, cost_fp), .maximum = INFINITY, .placeholder = "X",
-     .help = "the cost of a false positive (default: 1)"},
-    {PARAMETER(NUMBER, "cost-fn", RocOptions, cost_fn), .maximum = INFINITY, .placeholder = "X",
-     .help = "the cost of a false negative, a missed positive (default: 1)"},
+    {PARAMETER(TEXT, "cost-fp", RocOptions, cost_fp), .placeholder = "X|COLUMN",
+     .help = "the cost of a false positive: a number, or a column of each row's (default: 1)"},
+    {PARAMETER(TEXT, "cost-fn", RocOptions, cost_fn), .placeholder = "X|COLUMN",
+     .help = "the cost of a false negative, a missed positive: a number or a column (default: 1)"},
+    {PARAMETER(NUMBER, "min-precision", RocOptions, min_precision), .maximum = 1,
+     .placeholder = "X", .help = "choose the highest recall with at least this precision"},
     {PARAMETER(NUMBER, "max-fpr", RocOptions, max_fpr), .maximum = 1, .placeholder = "X",
      .help = "choose the highest recall with at most this false positive rate"},
     {PARAMETER(NUMBER, "min-recall", RocOptions, min_recall), .maximum = 1, .placeholder = "X",
@@ -52,6 +55,13 @@ static const Parameter roc_parameters[] = {
 
 const OptionGroup roc_options = {"Costs and limits", roc_parameters};
 
+static const Parameter parameters[] = {
+    {PARAMETER(NUMBER, "top", RocSettings, roc.top), .maximum = 1, .exclusive = true,
+     .placeholder = "SHARE",
+     .help = "choose the highest recall that flags at most this share of the cases"},
+    {0},
+};
+
 static const Example examples[] = {
     {"Choose a model and threshold when a miss costs five false alarms",
      "assay roc predictions.csv --cost-fn 5"},
@@ -59,6 +69,8 @@ static const Example examples[] = {
      "assay roc old.csv new.csv --prevalence 0.01 --cost-fn 50"},
     {"Find the most positives while flagging at most 5% of negatives",
      "assay roc predictions.csv --max-fpr 0.05"},
+    {"Review one case in 200, where a miss loses its amount and a review costs 4",
+     "assay roc predictions.csv --top 0.005 --cost-fn amount --cost-fp 4"},
     {"Choose among published rates, in rows of model,fpr,tpr",
      "assay roc points.csv --prevalence 0.2"},
     {0},
@@ -94,14 +106,15 @@ static const LeftOutFlag left_out[] = {
 
 const Command roc_command = {
     .entry = {.name = "roc",
-              .summary = "which classifier and threshold suit your costs",
+              .parameters = parameters,
+              .summary = "which classifier and threshold suit your costs or limits",
               .settings_size = sizeof(RocSettings)},
     .usage = "FILE...",
     .description =
         "Reads predictions, or classifiers' rates as rows of model,fpr,tpr, and finds the model "
-        "and threshold with the least expected cost, or the best within a limit. It says what that "
-        "will cost on new data, and which models are never best. JSON adds each model's "
-        "ROC, precision-recall and cost curves.",
+        "and threshold with the least expected cost, or the best within limits. It says what that "
+        "will find, flag and cost on new data. JSON and figures add each model's ROC, "
+        "precision-recall, cost and decision curves.",
     .examples = examples,
     .groups = groups,
     .left_out = left_out,

@@ -1,7 +1,10 @@
 /* An ROC analysis of predictions and given points. */
 #include "commands/roc/compute.h"
 #include "base/dictionary.h"
+#include "base/number.h"
 #include "base/sort.h"
+#include "commands/shared/inference.h"
+#include "metric/catalog.h"
 #include <math.h>
 #include <string.h>
 
@@ -58,7 +61,7 @@ static Status take_rows(Context *context, const Predictions *predictions, RocFin
 static Status take_cost_matrix(Context *context, const TestRows *rows, const RocOptions *options,
                                Conditions *conditions) {
     const Target *actual = &rows->predictions->actual;
-    if (!isnan(options->cost_fp) || !isnan(options->cost_fn)) {
+    if (options->cost_fp != NULL || options->cost_fn != NULL) {
         return BAD_USAGE(context,
                          "⟦--cost-matrix⟧ sets ⟦--cost-fp⟧ and ⟦--cost-fn⟧; give it or them");
     }
@@ -79,6 +82,54 @@ static Status take_cost_matrix(Context *context, const TestRows *rows, const Roc
     return ASSAY_OK;
 }
 
+static const char *column_named_by(const char *cost) {
+    double number;
+    return cost != NULL && !number_parse(cost, strlen(cost), &number) ? cost : NULL;
+}
+
+void roc_want_cost_columns(const RocOptions *options, PredictionOptions *reading) {
+    reading->cost_fp = column_named_by(options->cost_fp);
+    reading->cost_fn = column_named_by(options->cost_fn);
+}
+
+/* `mean` is that of the cost's column, or NaN if none was read. */
+static Status take_cost(Context *context, const char *flag, const char *text, double mean,
+                        double *cost) {
+    *cost = isnan(mean) ? 1 : mean;
+    if (text == NULL || !isnan(mean)) {
+        return ASSAY_OK;
+    }
+    if (!number_parse(text, strlen(text), cost)) {
+        return BAD_USAGE(
+            context,
+            "%s is '%s', but only a table of predictions can have a column of costs; give a number",
+            flag, text);
+    }
+    return isfinite(*cost) && *cost >= 0
+               ? ASSAY_OK
+               : BAD_USAGE(context, "%s must be a number from 0 up, or a column's name, not '%s'",
+                           flag, text);
+}
+
+static Status take_costs(Context *context, const RocOptions *options, RocFindings *findings) {
+    Choice *choice = &findings->choice;
+    const Predictions *predictions = choice->rows.predictions;
+    ClassWeights means = {NAN, NAN};
+    if (roc_cost_column(findings, false) != NULL || roc_cost_column(findings, true) != NULL) {
+        TestRows *costed;
+        NEW(context->arena, costed, 1);
+        TRY(costed_rows_of(context, &choice->rows, costed, &means));
+        choice->costed = costed;
+    }
+    Conditions *conditions = &choice->conditions;
+    TRY(take_cost(context, "⟦--cost-fp⟧", options->cost_fp, means.negatives, &conditions->cost_fp));
+    TRY(take_cost(context, "⟦--cost-fn⟧", options->cost_fn, means.positives, &conditions->cost_fn));
+    const bool has_matrix = predictions != NULL && predictions->actual.costs != NULL;
+    findings->has_stated_costs = has_matrix || options->cost_fp != NULL || options->cost_fn != NULL;
+    conditions->minimises_cost = findings->has_stated_costs || !conditions->has_limit;
+    return has_matrix ? take_cost_matrix(context, &choice->rows, options, conditions) : ASSAY_OK;
+}
+
 static Status take_conditions(Context *context, const RocOptions *options, RocFindings *findings) {
     Choice *choice = &findings->choice;
     const Predictions *predictions = choice->rows.predictions;
@@ -91,13 +142,16 @@ static Status take_conditions(Context *context, const RocOptions *options, RocFi
     choice->conditions = (Conditions){
         .prevalence = is_given ? options->prevalence
                                : totals.positives / (totals.positives + totals.negatives),
-        .cost_fp = isnan(options->cost_fp) ? 1 : options->cost_fp,
-        .cost_fn = isnan(options->cost_fn) ? 1 : options->cost_fn,
-        .max_fpr = options->max_fpr,
-        .min_recall = options->min_recall};
-    if (predictions != NULL && predictions->actual.costs != NULL) {
-        TRY(take_cost_matrix(context, &choice->rows, options, &choice->conditions));
+        .limits = {[MAX_FPR] = options->max_fpr,
+                   [MAX_FLAGGED] = options->top > 0 ? options->top : NAN,
+                   [MIN_PRECISION] = options->min_precision,
+                   [MIN_RECALL] = options->min_recall}};
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        const bool is_set = !isnan(choice->conditions.limits[limit]);
+        choice->conditions.has_limit |= is_set;
+        choice->conditions.has_cap |= is_set && limit != MIN_RECALL;
     }
+    TRY(take_costs(context, options, findings));
     if (choice->conditions.cost_fp == 0 && choice->conditions.cost_fn == 0) {
         return BAD_USAGE(context, "neither kind of error has a cost, so no classifier is better "
                                   "than another; set ⟦--cost-fp⟧ or ⟦--cost-fn⟧ above 0");
@@ -123,7 +177,7 @@ static Status list_curves(Context *context, const Results *results, Choice *choi
     }
     for (size_t i = 0; i < results->point_count; i++) {
         const GivenPoint *given = &results->points[i];
-        const Rates rates = {given->false_positive_rate, given->true_positive_rate};
+        const Rates rates = plain_rates(given->false_positive_rate, given->true_positive_rate);
         const RocPoint point = {.flagged = {rates.fpr * choice->rows.totals.negatives,
                                             rates.tpr * choice->rows.totals.positives},
                                 .rates = rates,
@@ -140,10 +194,12 @@ static Status list_curves(Context *context, const Results *results, Choice *choi
 
 /* Smaller for a better point. */
 static double point_loss(const Conditions *conditions, Rates rates) {
-    if (!has_limit(conditions)) {
-        return error_cost(conditions, rates);
+    if (!meets_limit(conditions, MIN_RECALL, rates)) { /* after all that reach it */
+        return (2 - rates.tpr) * (1 + conditions->cost_fp + conditions->cost_fn);
     }
-    return isnan(conditions->max_fpr) ? rates.fpr : -rates.tpr;
+    return conditions->minimises_cost ? error_cost(conditions, rates)
+           : conditions->has_cap      ? -rates.tpr
+                                      : rates.fpr;
 }
 
 static Status rank_curves(Arena *arena, RocFindings *findings) {
@@ -172,17 +228,77 @@ static bool has_thresholds(const Results *results, const Choice *choice) {
     return found;
 }
 
-static Advice advise(const Results *results, const RocOptions *options,
-                     const RocFindings *findings) {
+/* The first limit that its whole held-out interval lies outside, or LIMIT_COUNT. */
+static Limit find_broken_limit(const Conditions *conditions, const Stability *held) {
+    const double nearest[LIMIT_COUNT] = {[MAX_FPR] = held->fpr.low,
+                                         [MAX_FLAGGED] = held->flagged.low,
+                                         [MIN_PRECISION] = held->precision.high,
+                                         [MIN_RECALL] = held->tpr.high};
+    Limit limit = 0;
+    while (limit < LIMIT_COUNT && !(limit_slack(conditions, limit, nearest[limit]) < 0)) {
+        limit++;
+    }
+    return limit;
+}
+
+static Advice advise(const Results *results, const RocFindings *findings) {
     const Choice *choice = &findings->choice;
-    const Predictions *predictions = choice->rows.predictions;
-    const bool is_stated = !isnan(options->cost_fp) || !isnan(options->cost_fn) ||
-                           has_limit(&choice->conditions) ||
-                           (predictions != NULL && predictions->actual.costs != NULL);
-    if (!is_stated && has_thresholds(results, choice)) {
+    const Conditions *conditions = &choice->conditions;
+    if (!findings->has_stated_costs && !conditions->has_limit && has_thresholds(results, choice)) {
         return ADVICE_STATE_COSTS;
     }
-    return findings->stability.beats_trivial ? ADVICE_USE_BEST : ADVICE_USE_NONE;
+    if (!meets_limit(conditions, MIN_RECALL, choice->best.rates) ||
+        (conditions->has_cap && !conditions->minimises_cost &&
+         choice->best.model == ALWAYS_NEGATIVE)) {
+        return ADVICE_UNREACHABLE;
+    }
+    if (!findings->stability.beats_trivial) {
+        return ADVICE_USE_NONE;
+    }
+    return findings->broken_limit < LIMIT_COUNT ? ADVICE_BREAKS_LIMIT : ADVICE_USE_BEST;
+}
+
+/* By the default method, as `score` finds it for the positive class against the rest. */
+static Status estimate_aucs(Context *context, RocFindings *findings) {
+    const Choice *choice = &findings->choice;
+    const Predictions *predictions = choice->rows.predictions;
+    NEW(context->arena, findings->aucs, choice->curve_count);
+    if (predictions == NULL) {
+        return ASSAY_OK;
+    }
+    static const char *const sides[] = {"negative", "positive"};
+    const Column items = {.name = "id",
+                          .type = COLUMN_NOMINAL,
+                          .codes = predictions->items,
+                          .level_count = predictions->item_count};
+    const Metric *auc;
+    int32_t *classes;
+    double *scores;
+    TRY(metric_parse(context, "auc", &auc));
+    NEW_UNSET(context->arena, classes, predictions->row_count);
+    NEW_UNSET(context->arena, scores, predictions->row_count);
+    for (size_t model = 0; model < predictions->model_count; model++) {
+        const ScoredRows *source = &choice->curves[model].source;
+        if (choice->curves[model].kind != CURVE_OF_SCORES) {
+            continue;
+        }
+        for (size_t row = 0; row < predictions->row_count; row++) {
+            classes[row] = source->classes[row] == source->positive;
+            scores[row] = source->scores[row * source->stride];
+        }
+        ModelPredictions rows = model_predictions(predictions, model);
+        rows.actual = (Target){.kind = TARGET_CLASSES,
+                               .classes = classes,
+                               .class_count = 2,
+                               .class_names = sides,
+                               .positive = 1};
+        rows.model = (ModelOutputs){.name = rows.model.name, .scores = scores};
+        rows.clusters =
+            rows.clusters == NULL && predictions->items != NULL ? &items : rows.clusters;
+        TRY(estimate_on_rows(context, &rows, (MetricList){.items = &auc, .count = 1}, NULL,
+                             &findings->aucs[model]));
+    }
+    return ASSAY_OK;
 }
 
 Status roc_compute(Context *context, const Results *results, const RocOptions *options,
@@ -198,7 +314,11 @@ Status roc_compute(Context *context, const Results *results, const RocOptions *o
     TRY(choose_operating_point(context, choice));
     TRY(measure_stability(context, choice, (size_t)options->resamples, &findings->stability));
     findings->mix = hull_mix(&choice->hull, &choice->conditions);
-    findings->advice = advise(results, options, findings);
+    findings->broken_limit = find_broken_limit(&choice->conditions, &findings->stability);
+    findings->advice = advise(results, findings);
+    findings->tells_costs =
+        choice->conditions.minimises_cost && findings->advice != ADVICE_STATE_COSTS;
+    TRY(estimate_aucs(context, findings));
     return rank_curves(context->arena, findings);
 }
 
@@ -214,12 +334,27 @@ double roc_win_share(const RocFindings *findings, int32_t model) {
     return shares != NULL ? shares[model - ALWAYS_NEGATIVE] : NAN;
 }
 
+Estimate roc_count_of(const RocFindings *findings, Estimate share) {
+    const Predictions *predictions = findings->choice.rows.predictions;
+    const double count = (double)(predictions->items != NULL && predictions->splits != NULL
+                                      ? predictions->item_count
+                                      : predictions->row_count);
+    share.value *= count;
+    share.low *= count;
+    share.high *= count;
+    return share;
+}
+
+const Column *roc_cost_column(const RocFindings *findings, bool of_positives) {
+    const Predictions *predictions = findings->choice.rows.predictions;
+    return predictions != NULL ? predictions->error_costs[of_positives] : NULL;
+}
+
 double roc_precision(const RocFindings *findings, const RocPoint *point) {
     const Choice *choice = &findings->choice;
     const bool has_rows = point->model < 0 ? choice->rows.predictions != NULL
                                            : choice->curves[point->model].kind != CURVE_GIVEN;
-    const double prevalence = choice->conditions.prevalence;
-    const double right = has_rows ? point->flagged.positives : prevalence * point->rates.tpr;
-    const double wrong = has_rows ? point->flagged.negatives : (1 - prevalence) * point->rates.fpr;
-    return right / (right + wrong);
+    const ClassWeights flagged = point->flagged;
+    return has_rows ? flagged.positives / (flagged.positives + flagged.negatives)
+                    : expected_precision(&choice->conditions, point->rates);
 }

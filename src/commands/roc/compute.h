@@ -4,16 +4,22 @@
 
 #include "data/results.h"
 #include "infer/operating_point.h"
+#include "roles/results.h"
 
 /* A number that is not given is NaN. */
 typedef struct RocOptions {
     double prevalence;
-    double cost_fp;
-    double cost_fn;
+    const char *cost_fp; /* a number or a column's name, or NULL */
+    const char *cost_fn;
     double max_fpr;
+    double min_precision;
     double min_recall;
+    double top; /* 0 too if not given, since only `roc` has the flag */
     int64_t resamples;
 } RocOptions;
+
+/* Asks the reader for the columns that the costs name, if they are no numbers. */
+void roc_want_cost_columns(const RocOptions *options, PredictionOptions *reading);
 
 typedef enum PrevalenceSource {
     PREVALENCE_GIVEN,
@@ -24,7 +30,9 @@ typedef enum PrevalenceSource {
 typedef enum Advice {
     ADVICE_USE_BEST,
     ADVICE_STATE_COSTS, /* a threshold is to be chosen, and nothing says what for */
-    ADVICE_USE_NONE     /* the best point is not shown to beat doing nothing */
+    ADVICE_USE_NONE,    /* the best point is not shown to beat doing nothing */
+    ADVICE_UNREACHABLE, /* no point that flags anything keeps to the limits */
+    ADVICE_BREAKS_LIMIT /* on held-out rows, the best point is shown to break one */
 } Advice;
 
 typedef struct RocFindings {
@@ -32,6 +40,10 @@ typedef struct RocFindings {
     Choice choice;
     Stability stability;
     Mix mix;
+    Limit broken_limit; /* for ADVICE_BREAKS_LIMIT */
+    bool has_stated_costs;
+    bool tells_costs; /* they were stated, or nothing else decides among fixed classifiers */
+    Estimate *aucs;   /* by model, for those with scores */
     int32_t *order; /* the models, by how good each one's best point is, or without costs by AUC */
     const char *positive; /* NULL for points alone */
     PrevalenceSource prevalence_source;
@@ -46,6 +58,12 @@ const char *roc_model_name(const RocFindings *findings, int32_t model);
 
 /* The share of resamples that chose a model; NaN if there were none. */
 double roc_win_share(const RocFindings *findings, int32_t model);
+
+/* How many of the test rows a share of the cases is. Needs rows. */
+Estimate roc_count_of(const RocFindings *findings, Estimate share);
+
+/* The column of what an error on a positive or a negative row costs, or NULL. */
+const Column *roc_cost_column(const RocFindings *findings, bool of_positives);
 
 /* That of the rows; for a given point, that at the prevalence in use. NaN if nothing is flagged. */
 double roc_precision(const RocFindings *findings, const RocPoint *point);

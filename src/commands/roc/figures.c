@@ -1,4 +1,4 @@
-/* The figures of an ROC analysis: ROC, precision-recall and cost curves. */
+/* The figures of an ROC analysis: ROC, precision-recall, cost and decision curves. */
 #include "commands/roc/report/parts.h"
 #include "report/points.h"
 #include "report/sliders.h"
@@ -7,7 +7,10 @@
 /* Past these, the dearest models are grey, and then left out. */
 enum { MAX_COLOURED = 6, MAX_DRAWN = 40 };
 
-enum { HOVER_POINTS = 40 };
+/* More bands would hide each other. */
+enum { MAX_BANDS = 3 };
+
+enum { HOVER_POINTS = 40, BAND_STEPS = 100 };
 
 static const char line_name[] = "line of equal cost";
 static const char point_name[] = "chosen point";
@@ -17,6 +20,7 @@ typedef struct Drawing {
     Arena *arena;
     const RocFindings *findings;
     size_t count; /* of the models that are drawn */
+    double level;
     Report *report;
 } Drawing;
 
@@ -112,6 +116,36 @@ static Status add_hover_points(const Drawing *drawing, const PointList *curve, P
     return ASSAY_OK;
 }
 
+/* The legend gives the AUC. Across tied scores the curve is straight and its band is not, so long
+ * edges are cut into steps. */
+static Status add_area_and_band(const Drawing *drawing, size_t rank, Series *series) {
+    const RocFindings *findings = drawing->findings;
+    series->name = phrase(drawing->arena, "%s: AUC %s", series->name,
+                          show_estimate(findings->aucs[findings->order[rank]], STYLE_PLAIN).text);
+    if (rank >= (drawing->count <= MAX_BANDS ? MAX_BANDS : 1)) {
+        return ASSAY_OK;
+    }
+    Points points;
+    TRY(points_open(drawing->arena, series->count + BAND_STEPS, &points));
+    for (size_t i = 0; i < series->count; i++) {
+        const double from = series->x[i > 0 ? i - 1 : 0];
+        const size_t steps = (size_t)fmax((series->x[i] - from) * BAND_STEPS, 1);
+        for (size_t left = steps; left-- > 0;) {
+            const double fpr = series->x[i] - (series->x[i] - from) * (double)left / (double)steps;
+            Estimate band =
+                roc_band(&findings->choice.rows, curve_at(drawing, rank), fpr, drawing->level);
+            band.value = left == 0 ? series->y[i] : band.value;
+            points_add(&points, fpr, band, NULL);
+        }
+    }
+    series->count = points.count;
+    series->x = points.places;
+    series->y = points.values;
+    series->low = points.lows;
+    series->high = points.highs;
+    return ASSAY_OK;
+}
+
 static Status add_models(const Drawing *drawing, Plane plane, Figure *figure) {
     for (size_t rank = 0; rank < drawing->count; rank++) {
         const RocCurve *curve = curve_at(drawing, rank);
@@ -121,6 +155,8 @@ static Status add_models(const Drawing *drawing, Plane plane, Figure *figure) {
         TRY(place(drawing, &curve->points, plane, &series));
         if (is_curve && plane == PLANE_PRECISION) {
             TRY(make_steps(drawing->arena, &series));
+        } else if (is_curve && rank < MAX_COLOURED) {
+            TRY(add_area_and_band(drawing, rank, &series));
         }
         figure_add(figure, &series);
         if (is_curve && rank < MAX_COLOURED) {
@@ -133,6 +169,10 @@ static Status add_models(const Drawing *drawing, Plane plane, Figure *figure) {
 
 static Status add_chosen_point(const Drawing *drawing, Plane plane, Figure *figure) {
     RocPoint best = drawing->findings->choice.best;
+    if (drawing->findings->advice == ADVICE_STATE_COSTS ||
+        drawing->findings->advice == ADVICE_UNREACHABLE) {
+        return ASSAY_OK;
+    }
     Series series = {.name = point_name, .mark = MARK_POINTS, .emphasis = EMPHASIS_STRONG};
     TRY(place(drawing, &(PointList){.items = &best, .count = 1}, plane, &series));
     if (!isnan(series.y[0])) {
@@ -160,31 +200,51 @@ static Figure *open_figure(const Drawing *drawing, const char *name, const char 
     return report_figure(drawing->report, name, title, caption, x, y);
 }
 
+static const char *roc_caption(const Drawing *drawing, bool has_cost_line) {
+    const RocFindings *findings = drawing->findings;
+    Buffer text = {.arena = drawing->arena};
+    buffer_add(&text, "Up and to the left is better; the diagonal is guessing.");
+    if (curve_at(drawing, 0)->kind == CURVE_OF_SCORES) {
+        buffer_format(&text, " A band is the %s%% interval of the sensitivity at each specificity.",
+                      number_rounded(100 * drawing->level, 10).text);
+    }
+    if (has_cost_line && findings->tells_costs) {
+        buffer_add(&text, " The cheapest classifier is where the line of equal cost (the "
+                          "iso-performance line) touches the convex hull.");
+    } else if (has_cost_line) {
+        buffer_add(&text, " No costs were given, so the line of equal cost is only an example.");
+    }
+    return buffer_text(&text);
+}
+
+static void add_limit(Figure *figure, const double *x, const double *y) {
+    if (!isnan(x != NULL ? *x : *y)) {
+        add_guide(figure, "your limit", EMPHASIS_STRONG, 1, x, y);
+    }
+}
+
 static Status draw_roc(const Drawing *drawing) {
     const Choice *choice = &drawing->findings->choice;
     const Conditions *conditions = &choice->conditions;
-    Figure *figure = open_figure(
-        drawing, "roc", "ROC curves and their convex hull",
-        has_limit(conditions)
-            ? "Up and to the left is better. The chosen point is the best that keeps to "
-              "the limit; the diagonal is guessing."
-        : drawing->findings->advice == ADVICE_STATE_COSTS
-            ? "Up and to the left is better; the diagonal is guessing. No costs were given, so "
-              "the line of equal cost and its point are only an example, for equal costs."
-            : "Up and to the left is better; the diagonal is guessing. The cheapest "
-              "classifier is where the line of equal cost (the iso-performance line) "
-              "touches the convex hull.",
-        share_axis("false positive rate"), share_axis("true positive rate (recall)"));
+    const bool has_hull = roc_shows_hull(drawing->findings) && choice->costed == NULL;
+    const bool has_cost_line = has_hull && !conditions->has_limit;
+    Figure *figure = open_figure(drawing, "roc",
+                                 has_hull                  ? "ROC curves and their convex hull"
+                                 : choice->curve_count > 1 ? "ROC curves"
+                                                           : "ROC curve",
+                                 roc_caption(drawing, has_cost_line),
+                                 share_axis("false positive rate (1 - specificity)"),
+                                 share_axis("true positive rate (sensitivity)"));
     add_guide(figure, NULL, EMPHASIS_REFERENCE, 2, unit_ends, unit_ends);
     Series hull = {.name = "convex hull", .mark = MARK_TRACE, .emphasis = EMPHASIS_REFERENCE};
-    TRY(place(drawing, &choice->hull, PLANE_ROC, &hull));
-    figure_add(figure, &hull);
+    if (has_hull) {
+        TRY(place(drawing, &choice->hull, PLANE_ROC, &hull));
+        figure_add(figure, &hull);
+    }
     TRY(add_models(drawing, PLANE_ROC, figure));
-    if (!isnan(conditions->max_fpr)) {
-        add_guide(figure, "your limit", EMPHASIS_STRONG, 1, &conditions->max_fpr, NULL);
-    } else if (!isnan(conditions->min_recall)) {
-        add_guide(figure, "your limit", EMPHASIS_STRONG, 1, NULL, &conditions->min_recall);
-    } else {
+    add_limit(figure, &conditions->limits[MAX_FPR], NULL);
+    add_limit(figure, NULL, &conditions->limits[MIN_RECALL]);
+    if (has_cost_line) {
         add_iso_performance_line(choice, figure);
         report_sliders(drawing->report, (Sliders){.figure = figure,
                                                   .line_name = line_name,
@@ -213,15 +273,72 @@ static Status draw_precision(const Drawing *drawing) {
         choice->rows.predictions != NULL ? ", that of the test rows" : "");
     Figure *figure = open_figure(drawing, "precision-recall", "Precision against recall", text,
                                  share_axis("recall"), share_axis("precision"));
-    /* They lie under the curves, and tell their thresholds on hover. */
-    Series corners = {.mark = MARK_POINTS, .emphasis = EMPHASIS_REFERENCE};
-    TRY(place(drawing, &choice->hull, PLANE_PRECISION, &corners));
     TRY(add_models(drawing, PLANE_PRECISION, figure));
-    figure_add(figure, &corners);
     add_guide(figure, "guessing", EMPHASIS_REFERENCE, 1, NULL, &chance);
-    return drawing->findings->advice == ADVICE_STATE_COSTS
-               ? ASSAY_OK
-               : add_chosen_point(drawing, PLANE_PRECISION, figure);
+    add_limit(figure, &choice->conditions.limits[MIN_RECALL], NULL);
+    if (drawing->findings->prevalence_source != PREVALENCE_GIVEN) {
+        add_limit(figure, NULL, &choice->conditions.limits[MIN_PRECISION]);
+    }
+    return add_chosen_point(drawing, PLANE_PRECISION, figure);
+}
+
+/* The risks that are worth drawing: up to where no model still has a twentieth of the greatest
+ * possible benefit, and at least to twice the prevalence. */
+static size_t count_useful_risks(const Drawing *drawing) {
+    const Conditions *conditions = &drawing->findings->choice.conditions;
+    size_t count = 0;
+    for (size_t rank = 0; rank < drawing->count; rank++) {
+        const Rates *rates = curve_at(drawing, rank)->at_risks;
+        for (size_t i = count; rates != NULL && i < DECISION_RISKS; i++) {
+            const double risk = decision_risk(i);
+            if (i < 2 || risk <= 2 * conditions->prevalence ||
+                expected_net_benefit(conditions, rates[i], risk) > conditions->prevalence / 20) {
+                count = i + 1;
+            }
+        }
+    }
+    return count;
+}
+
+static void draw_decision_curves(const Drawing *drawing) {
+    const Conditions *conditions = &drawing->findings->choice.conditions;
+    const size_t count = count_useful_risks(drawing);
+    if (count == 0) {
+        return;
+    }
+    const double p = conditions->prevalence;
+    Figure *figure =
+        open_figure(drawing, "decision", "Decision curve",
+                    "Higher is better: the true positives for each case, less the false ones "
+                    "weighed by the odds of the "
+                    "threshold. A model is of use at the thresholds where it lies above both "
+                    "treating all and treating none.",
+                    (Axis){.label = "threshold probability",
+                           .style = STYLE_PERCENT,
+                           .maximum = decision_risk(count - 1)},
+                    (Axis){.label = "net benefit", .minimum = -p / 5, .maximum = 1.05 * p});
+    double risks[DECISION_RISKS];
+    double benefits[DECISION_RISKS];
+    for (size_t i = 0; i < count; i++) {
+        risks[i] = decision_risk(i);
+        benefits[i] = expected_net_benefit(conditions, plain_rates(1, 1), risks[i]);
+    }
+    add_guide(figure, "treat all", EMPHASIS_STRONG, count, risks, benefits);
+    add_guide(figure, "treat none", EMPHASIS_REFERENCE, 1, NULL, &(double){0});
+    for (size_t rank = 0; rank < drawing->count; rank++) {
+        const Rates *rates = curve_at(drawing, rank)->at_risks;
+        if (rates == NULL) {
+            continue;
+        }
+        for (size_t i = 0; i < count; i++) {
+            benefits[i] = expected_net_benefit(conditions, rates[i], risks[i]);
+        }
+        Series series = series_of_model(drawing, rank, MARK_LINE);
+        series.count = count;
+        series.x = risks;
+        series.y = benefits;
+        figure_add(figure, &series);
+    }
 }
 
 /* A corner is named after the classifier that is best from there on. */
@@ -256,7 +373,7 @@ static Status draw_costs(const Drawing *drawing) {
               (const double[]){0, 0.5, 0});
     const double own =
         probability_cost(iso_performance_slope(&drawing->findings->choice.conditions));
-    if (drawing->findings->advice != ADVICE_STATE_COSTS) {
+    if (drawing->findings->tells_costs) {
         add_guide(figure, "your conditions", EMPHASIS_STRONG, 1, &own, NULL);
     }
     return ASSAY_OK;
@@ -268,8 +385,10 @@ Status roc_figures(Context *context, const RocFindings *findings, Report *report
     }
     const size_t count = findings->choice.curve_count;
     const Drawing drawing = {context->arena, findings, count < MAX_DRAWN ? count : MAX_DRAWN,
-                             report};
+                             context->level, report};
     TRY(draw_roc(&drawing));
     TRY(draw_precision(&drawing));
-    return draw_costs(&drawing);
+    draw_decision_curves(&drawing);
+    return roc_shows_hull(findings) && findings->choice.costed == NULL ? draw_costs(&drawing)
+                                                                       : ASSAY_OK;
 }

@@ -6,14 +6,27 @@
 
 /* Of a resample's choice: the model, how far its rates on all the rows are from the chosen ones,
  * and the chosen model's best thresholds. All are NaN if the resample lacks a class. */
-enum { PICKED_MODEL, COST_GAP, FPR_GAP, TPR_GAP, LOW_THRESHOLD, HIGH_THRESHOLD, VALUE_COUNT };
+enum {
+    PICKED_MODEL,
+    COST_GAP,
+    FPR_GAP,
+    TPR_GAP,
+    PRECISION_GAP,
+    FLAGGED_GAP,
+    LOW_THRESHOLD,
+    HIGH_THRESHOLD,
+    VALUE_COUNT
+};
 
 static bool has_threshold(const Choice *choice) {
     return choice->best.model >= 0 && choice->curves[choice->best.model].kind == CURVE_OF_SCORES;
 }
 
 static Rates rates_on_all_rows(const Choice *choice, Pick pick) {
-    if (pick.model < 0 || choice->curves[pick.model].kind == CURVE_GIVEN) {
+    if (pick.model < 0) {
+        return trivial_point(pick.model, choice->rows.totals).rates;
+    }
+    if (choice->curves[pick.model].kind == CURVE_GIVEN) {
         return pick.rates;
     }
     return choice->curves[pick.model].candidates.items[pick.candidate].rates;
@@ -26,7 +39,7 @@ static Status choose_again(Context *context, const void *shared, Resample *resam
     int32_t *counts;
     double *cells;
     NEW_UNSET(context->arena, counts, tally->group_count);
-    NEW_UNSET(context->arena, cells, tally->most_cells);
+    NEW_UNSET(context->arena, cells, 2 * tally->most_cells);
     draw_with_replacement(&resample->random, tally->group_count, counts);
     for (size_t value = 0; value < VALUE_COUNT; value++) {
         values[value] = NAN;
@@ -43,6 +56,11 @@ static Status choose_again(Context *context, const void *shared, Resample *resam
         error_cost(&choice->conditions, rates) - error_cost(&choice->conditions, chosen);
     values[FPR_GAP] = rates.fpr - chosen.fpr;
     values[TPR_GAP] = rates.tpr - chosen.tpr;
+    const double gap = expected_precision(&choice->conditions, rates) -
+                       expected_precision(&choice->conditions, chosen);
+    values[PRECISION_GAP] = isnan(gap) ? 0 : gap;
+    values[FLAGGED_GAP] = expected_flagged(&choice->conditions, rates) -
+                          expected_flagged(&choice->conditions, chosen);
     if (has_threshold(choice)) {
         threshold_range(&choice->curves[choice->best.model].candidates, own, &values[LOW_THRESHOLD],
                         &values[HIGH_THRESHOLD]);
@@ -59,19 +77,20 @@ static Status bootstrap_choice(Context *context, const ChoiceTally *tally, size_
     NEW(context->arena, stability->win_shares, contenders);
     const Bootstrap bootstrap = {"roc bootstrap", resamples, VALUE_COUNT, choose_again, tally};
     TRY(bootstrap_run(context, bootstrap, replicates));
-    ChoiceSpread norms = {0};
+    double norms[VALUE_COUNT] = {0};
     size_t count = 0;
     for (const double *at = replicates; at < replicates + resamples; at++) {
         if (!isnan(at[PICKED_MODEL])) {
             stability->win_shares[(int32_t)at[PICKED_MODEL] - ALWAYS_NEGATIVE]++;
-            norms.cost = hypot(norms.cost, at[COST_GAP * resamples]);
-            norms.rates.fpr = hypot(norms.rates.fpr, at[FPR_GAP * resamples]);
-            norms.rates.tpr = hypot(norms.rates.tpr, at[TPR_GAP * resamples]);
+            for (size_t gap = COST_GAP; gap <= FLAGGED_GAP; gap++) {
+                norms[gap] = hypot(norms[gap], at[gap * resamples]);
+            }
             count++;
         }
     }
     const double root = sqrt(fmax((double)count, 1));
-    *spread = (ChoiceSpread){norms.cost / root, {norms.rates.fpr / root, norms.rates.tpr / root}};
+    *spread = (ChoiceSpread){norms[COST_GAP] / root, norms[FPR_GAP] / root, norms[TPR_GAP] / root,
+                             norms[PRECISION_GAP] / root, norms[FLAGGED_GAP] / root};
     stability->resamples = count;
     for (size_t i = 0; i < contenders; i++) {
         stability->win_shares[i] /= (double)count;
@@ -118,6 +137,8 @@ Status measure_stability(Context *context, const Choice *choice, size_t resample
         .cost = unknown,
         .fpr = unknown,
         .tpr = unknown,
+        .precision = unknown,
+        .flagged = unknown,
         .beats_trivial =
             choice->best.model >= 0 && choice->curves[choice->best.model].kind == CURVE_GIVEN};
     stability->threshold.value = choice->best.threshold;

@@ -9,85 +9,30 @@ enum { MIN_CANDIDATES = 32, MAX_CANDIDATES = 1024, CANDIDATE_BUDGET = 8192, POLL
 /* In standard errors: no resample prefers a point that is further than this from the best. */
 static const double CANDIDATE_STANDARD_ERRORS = 8;
 
-/* Sums of weights and of their squares, for each class. */
-typedef struct Kish {
-    Sum weights[2];
-    double squares[2];
-} Kish;
-
-static void kish_add(Kish *kish, bool is_positive, double weight) {
-    sum_add(&kish->weights[is_positive], weight);
-    kish->squares[is_positive] += weight * weight;
-}
-
-static ClassWeights kish_counts(const Kish *kish) {
-    return (ClassWeights){pow(sum_total(kish->weights[0]), 2) / kish->squares[0],
-                          pow(sum_total(kish->weights[1]), 2) / kish->squares[1]};
-}
-
-/* Whole weights stay whole where their sum allows, which keeps the hull exact. */
-static double weight_unit_of(const Predictions *predictions) {
-    double greatest = 0;
-    double total = 0;
-    for (size_t row = 0; predictions->weights != NULL && row < predictions->row_count; row++) {
-        greatest = fmax(greatest, predictions->weights[row]);
-        total += predictions->weights[row];
-    }
-    if (total == 0 || (total >= 1 && total <= 0x1p31)) {
-        return 1;
-    }
-    return ldexp(1, ilogb(greatest) + (greatest < 0x1p1023));
-}
-
-Status test_rows_of(Context *context, const Predictions *predictions, int32_t positive,
-                    TestRows *rows) {
-    const Column *clusters = predictions->clusters;
-    *rows = (TestRows){.predictions = predictions,
-                       .positive = positive,
-                       .weight_unit = weight_unit_of(predictions),
-                       .units = clusters != NULL ? clusters->codes : predictions->items,
-                       .unit_count =
-                           clusters != NULL ? clusters->level_count : predictions->item_count};
-    const ArenaMark mark = arena_mark(context->arena);
-    double(*unit_weights)[2];
-    NEW(context->arena, unit_weights, rows->unit_count);
-    Kish by_row = {0};
-    Kish by_unit = {0};
-    for (size_t row = 0; row < predictions->row_count; row++) {
-        const bool is_positive = predictions->actual.classes[row] == positive;
-        const double weight = test_row_weight(rows, row);
-        kish_add(&by_row, is_positive, weight);
-        if (rows->units != NULL) {
-            unit_weights[rows->units[row]][is_positive] += weight;
-        }
-    }
-    for (size_t unit = 0; unit < rows->unit_count; unit++) {
-        kish_add(&by_unit, false, unit_weights[unit][0]);
-        kish_add(&by_unit, true, unit_weights[unit][1]);
-    }
-    arena_rewind(context->arena, mark);
-    rows->totals = (ClassWeights){sum_total(by_row.weights[0]), sum_total(by_row.weights[1])};
-    rows->effective_rows = kish_counts(&by_row);
-    rows->effective_units = kish_counts(rows->units != NULL ? &by_unit : &by_row);
-    rows->unit_count = rows->units != NULL ? rows->unit_count : predictions->row_count;
-    return ASSAY_OK;
-}
+/* How far a walk has come through one class's rows, and their costed weight. */
+typedef struct CostedSide {
+    size_t end;
+    Sum weight;
+} CostedSide;
 
 /* A walk along a curve, from the highest threshold down. It ends at (1, 1), under the model's own
  * number. */
 typedef struct Walk {
     const Ranking *ranking;
     const TestRows *rows;
-    TiedBlock block; /* one ahead of `point` */
+    const TestRows *costed; /* may be NULL */
+    TiedBlock block;        /* one ahead of `point` */
     bool has_block;
     Sum negatives;
     Sum positives;
+    CostedSide costed_sides[2];
     RocPoint point;
     size_t steps;
 } Walk;
 
-static Walk walk_start(const Ranking *ranking, const TestRows *rows, int32_t model) {
-    Walk walk = {.ranking = ranking, .rows = rows, .point.model = model};
+static Walk walk_start(const Ranking *ranking, const Choice *choice, int32_t model) {
+    Walk walk = {
+        .ranking = ranking, .rows = &choice->rows, .costed = choice->costed, .point.model = model};
     walk.has_block = ranking_next(ranking, &walk.block);
     return walk;
 }
@@ -97,6 +42,14 @@ static double flagged_weight(Sum *sum, double weight, bool is_complete, double t
     sum_add(sum, weight);
     const double flagged = sum_total(*sum);
     return is_complete || flagged > total ? total : flagged;
+}
+
+static double costed_rate(const TestRows *costed, const RankedSide *ranked, size_t end,
+                          double total, CostedSide *side) {
+    for (; side->end < end; side->end++) {
+        sum_add(&side->weight, test_row_weight(costed, (size_t)ranked->rows[side->end]));
+    }
+    return flagged_weight(&side->weight, 0, end == ranked->count, total) / total;
 }
 
 static bool walk_next(Walk *walk) {
@@ -113,6 +66,15 @@ static bool walk_next(Walk *walk) {
         flagged_weight(&walk->positives, block->positives / unit,
                        block->positive_end == walk->ranking->positives.count, totals.positives)};
     point->rates = rates_of(point->flagged, totals);
+    const TestRows *costed = walk->costed;
+    if (costed != NULL) {
+        point->rates.costed_fpr =
+            costed_rate(costed, &walk->ranking->negatives, block->negative_end,
+                        costed->totals.negatives, &walk->costed_sides[0]);
+        point->rates.costed_tpr =
+            costed_rate(costed, &walk->ranking->positives, block->positive_end,
+                        costed->totals.positives, &walk->costed_sides[1]);
+    }
     point->threshold = block->score;
     walk->has_block = ranking_next(walk->ranking, &walk->block);
     point->next_score = walk->has_block ? block->score : NAN;
@@ -120,23 +82,16 @@ static bool walk_next(Walk *walk) {
     return true;
 }
 
-static RocPoint best_trivial(const Choice *choice) {
-    RocPoint best = trivial_point(ALWAYS_NEGATIVE, choice->rows.totals);
-    const RocPoint other = trivial_point(ALWAYS_POSITIVE, choice->rows.totals);
-    keep_preferred(&choice->conditions, &other, 1, &best);
-    return best;
-}
-
-/* Under a limit the best point need not be on the hull. */
+/* Under a limit, or where costs vary, the best point need not be on the hull. */
 static Status find_hull_and_best(Context *context, const Choice *choice, Walk walk,
                                  RocCurve *curve) {
     const RocPoint first = trivial_point(ALWAYS_NEGATIVE, choice->rows.totals);
     const RocPoint last = trivial_point(ALWAYS_POSITIVE, choice->rows.totals);
-    const bool is_limited = has_limit(&choice->conditions);
+    const bool may_be_off_hull = choice->conditions.has_limit || choice->costed != NULL;
     TRY(hull_extend(context->arena, &curve->hull, &first));
     while (walk_next(&walk)) {
         TRY(hull_extend(context->arena, &curve->hull, &walk.point));
-        if (is_limited) {
+        if (may_be_off_hull) {
             keep_preferred(&choice->conditions, &walk.point, 1, &curve->best);
         }
         if (walk.steps % POLL_STEP == 0) {
@@ -149,43 +104,54 @@ static Status find_hull_and_best(Context *context, const Choice *choice, Walk wa
     return ASSAY_OK;
 }
 
-/* The points whose miss * (1 - tpr) + alarm * fpr is from `least` to `most`. */
+/* The points that a resample might choose: those near a limit, and those within the limits whose
+ * miss * (1 - tpr) + alarm * fpr, which is what is minimised, is at most `most`. */
 typedef struct Window {
+    const Choice *choice;
     double miss;
     double alarm;
-    double least;
     double most;
 } Window;
 
 static double window_measure(const Window *window, Rates rates) {
-    return window->miss * (1 - rates.tpr) + window->alarm * rates.fpr;
+    return window->choice->conditions.minimises_cost
+               ? window->miss * (1 - rates.costed_tpr) + window->alarm * rates.costed_fpr
+               : window->miss * (1 - rates.tpr) + window->alarm * rates.fpr;
 }
 
-/* What decides the choice is a sum of steps, one for each unit, so its variance is at most the
- * largest step times its value. */
+/* What is minimised is a sum of steps, one for each unit, so its variance is at most the largest
+ * step times its value. */
 static Window window_around(const Choice *choice, Rates best) {
     const Conditions *conditions = &choice->conditions;
-    Window window = {0};
-    double limit = 0;
-    if (!isnan(conditions->max_fpr)) {
-        window.alarm = 1;
-        limit = conditions->max_fpr;
-    } else if (!isnan(conditions->min_recall)) {
-        window.miss = 1;
-        limit = 1 - conditions->min_recall;
-    } else {
-        window.miss = 1 / (1 + iso_performance_slope(conditions));
-        window.alarm = 1 - window.miss;
-    }
-    const ClassWeights units = choice->rows.effective_units;
+    Window window = {.choice = choice,
+                     .miss = conditions->minimises_cost
+                                 ? probability_cost(iso_performance_slope(conditions))
+                                 : conditions->has_cap};
+    window.alarm = 1 - window.miss;
+    const ClassWeights units =
+        (choice->costed != NULL ? choice->costed : &choice->rows)->effective_units;
     const double step = fmax(window.miss / units.positives, window.alarm / units.negatives);
     const double centre = window_measure(&window, best);
-    const double top = fmax(centre, limit);
-    const double half_width =
-        CANDIDATE_STANDARD_ERRORS * sqrt(step * (top + CANDIDATE_STANDARD_ERRORS * step));
-    window.least = centre - half_width;
-    window.most = top + half_width;
+    window.most = centre + CANDIDATE_STANDARD_ERRORS *
+                               sqrt(step * (centre + CANDIDATE_STANDARD_ERRORS * step));
     return window;
+}
+
+static bool window_holds(const Window *window, Rates rates) {
+    const Conditions *conditions = &window->choice->conditions;
+    bool is_near_limit = false;
+    for (Limit limit = 0; conditions->has_limit && limit < LIMIT_COUNT; limit++) {
+        if (!isnan(conditions->limits[limit])) {
+            const double deviate =
+                limit_deviate(conditions, limit, rates, window->choice->rows.effective_units);
+            const bool is_outranked = limit == MIN_RECALL && conditions->has_cap;
+            if (deviate < -CANDIDATE_STANDARD_ERRORS && !is_outranked) {
+                return false;
+            }
+            is_near_limit |= fabs(deviate) <= CANDIDATE_STANDARD_ERRORS;
+        }
+    }
+    return is_near_limit || window_measure(window, rates) <= window->most;
 }
 
 /* An even sample of a stream of points, whatever their classes, so that cross-fitting learns
@@ -228,8 +194,15 @@ static Status keep_points(Context *context, const Choice *choice, Walk walk, Roc
     const RocPoint *corner = &curve->hull.items[1];
     PointList *points = &curve->points;
     TRY(point_list_add(context->arena, points, &curve->hull.items[0]));
+    size_t risks_left = curve->at_risks != NULL ? DECISION_RISKS : 0;
     while (walk_next(&walk)) {
         const RocPoint *point = &walk.point;
+        for (; risks_left > 0 && !(decision_risk(risks_left - 1) <= point->next_score);
+             risks_left--) {
+            if (decision_risk(risks_left - 1) <= point->threshold) {
+                curve->at_risks[risks_left - 1] = point->rates;
+            }
+        }
         const bool is_corner = point->threshold == corner->threshold;
         corner += is_corner;
         if (!curve->is_thinned || is_corner || !walk.has_block ||
@@ -238,8 +211,7 @@ static Status keep_points(Context *context, const Choice *choice, Walk walk, Roc
             TRY(point_list_add(context->arena, points, point));
             TRY(progress_poll(context));
         }
-        const double measure = window_measure(&window, point->rates);
-        if (measure >= window.least && measure <= window.most) {
+        if (window_holds(&window, point->rates)) {
             TRY(sample_offer(context->arena, &sample, point, &curve->candidates));
         }
     }
@@ -250,9 +222,9 @@ static Status trace_ranking(Context *context, Context *scratch, const Choice *ch
                             int32_t model) {
     RocCurve *curve = &choice->curves[model];
     Ranking ranking;
-    TRY(ranking_build(scratch, &curve->source, false, &ranking));
+    TRY(ranking_build(scratch, &curve->source, choice->costed != NULL, &ranking));
     TRY(ranking_measure_both(scratch, &ranking, &curve->auc, &curve->average_precision));
-    const Walk walk = walk_start(&ranking, &choice->rows, model);
+    const Walk walk = walk_start(&ranking, choice, model);
     TRY(find_hull_and_best(context, choice, walk, curve));
     return keep_points(context, choice, walk, curve);
 }
@@ -268,6 +240,9 @@ static Status trace_scores(Context *context, const Choice *choice, int32_t model
         .classes = predictions->actual.classes,
         .positive = choice->rows.positive,
         .weights = predictions->weights};
+    if (!is_lone || outputs->scores_are_probabilities) {
+        NEW(context->arena, choice->curves[model].at_risks, DECISION_RISKS);
+    }
     Arena arena = {0};
     Context scratch = *context;
     scratch.arena = &arena;
@@ -292,13 +267,16 @@ static RocPoint point_of_classes(const TestRows *rows, int32_t model) {
 
 static Status trace_curve(Context *context, const Choice *choice, int32_t model) {
     RocCurve *curve = &choice->curves[model];
-    curve->best = best_trivial(choice);
+    curve->best = best_trivial(&choice->conditions, choice->rows.totals);
     if (curve->kind != CURVE_GIVEN) {
         const ModelOutputs *outputs = &choice->rows.predictions->models[model];
         if (outputs->scores != NULL || outputs->probabilities != NULL) {
             return trace_scores(context, choice, model);
         }
-        const RocPoint point = point_of_classes(&choice->rows, model);
+        RocPoint point = point_of_classes(&choice->rows, model);
+        if (choice->costed != NULL) {
+            point.rates = with_costed(point.rates, point_of_classes(choice->costed, model).rates);
+        }
         curve->kind = CURVE_OF_CLASSES;
         TRY(point_list_add(context->arena, &curve->points, &point));
         curve->candidates = curve->points;
@@ -336,7 +314,7 @@ static void find_positions(const Choice *choice) {
 
 Status choose_operating_point(Context *context, Choice *choice) {
     PointList corners = {0};
-    choice->best = best_trivial(choice);
+    choice->best = best_trivial(&choice->conditions, choice->rows.totals);
     for (size_t model = 0; model < choice->curve_count; model++) {
         const RocCurve *curve = &choice->curves[model];
         TRY(trace_curve(context, choice, (int32_t)model));

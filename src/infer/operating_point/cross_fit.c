@@ -1,5 +1,4 @@
-/* What a choice costs on rows that had no part in it. */
-#include "base/cxx.h"
+/* What a choice finds, flags and costs on rows that had no part in it. */
 #include "base/parallel.h"
 #include "base/random.h"
 #include "infer/bounds.h"
@@ -14,6 +13,7 @@ typedef struct CrossFit {
     const ChoiceTally *tally;
     size_t fold_count;
     ClassWeights *flagged; /* by repeat and group, when the group is held out */
+    ClassWeights *costed;  /* likewise, if the tally has a costed one */
 } CrossFit;
 
 /* Deals out the groups without positives, the mixed ones, those without negatives and the empty
@@ -48,7 +48,7 @@ static Status fit_repeat(Context *context, void *shared, size_t repeat) {
     double *cells;
     NEW(context->arena, folds, count);
     NEW(context->arena, is_training, count);
-    NEW(context->arena, cells, fit->tally->most_cells);
+    NEW(context->arena, cells, 2 * fit->tally->most_cells);
     TRY(deal_folds(context, fit, repeat, folds));
     for (size_t fold = 0; fold < fit->fold_count; fold++) {
         for (size_t group = 0; group < count; group++) {
@@ -58,9 +58,13 @@ static Status fit_repeat(Context *context, void *shared, size_t repeat) {
         Pick own;
         choice_tally_pick(fit->tally, is_training, cells, &best, &own);
         for (size_t group = 0; group < count; group++) {
-            if (!is_training[group]) {
-                fit->flagged[repeat * count + group] =
-                    choice_tally_flagged(fit->tally, best, group);
+            if (is_training[group]) {
+                continue;
+            }
+            const size_t at = repeat * count + group;
+            fit->flagged[at] = choice_tally_flagged(fit->tally, best, group);
+            if (fit->costed != NULL) {
+                fit->costed[at] = choice_tally_flagged(fit->tally->costed, best, group);
             }
         }
         TRY(progress_poll(context));
@@ -68,64 +72,97 @@ static Status fit_repeat(Context *context, void *shared, size_t repeat) {
     return ASSAY_OK;
 }
 
-/* The held-out rates, and the sandwich variances of ratios over groups. */
+/* A ratio of two sums over groups, and what each group adds to its error. */
+typedef struct HeldShare {
+    double value;
+    double *pulls;
+    double variance; /* the sandwich */
+    double rows;     /* the effective rows and units behind its denominator */
+    double units;
+} HeldShare;
+
 typedef struct HeldOut {
-    Rates rates;
-    double fpr_variance;
-    double tpr_variance;
-    double covariance;
-    double prevalence_variance;
+    const ChoiceTally *tally;
+    double correction; /* groups / (groups - 1) */
+    HeldShare fpr;
+    HeldShare tpr;
+    HeldShare precision; /* these two are at the rows' own prevalence */
+    HeldShare share_flagged;
+    HeldShare prevalence;
 } HeldOut;
 
-static HeldOut summarise(const ChoiceTally *tally, const ClassWeights *flagged) {
-    ClassWeights all = {0};
-    ClassWeights totals = {0};
+static double weigh(ClassWeights weights, ClassWeights factors) {
+    return weights.negatives * factors.negatives + weights.positives * factors.positives;
+}
+
+/* The sum of some classes' weights in `parts`, over that of some classes' in `wholes`. */
+static Status held_share(Arena *arena, const HeldOut *held, const ClassWeights *parts,
+                         ClassWeights of_parts, const ClassWeights *wholes, ClassWeights of_wholes,
+                         HeldShare *share) {
+    const TestRows *rows = held->tally->rows;
+    const size_t count = held->tally->group_count;
+    double part = 0;
+    double whole = 0;
+    for (size_t group = 0; group < count; group++) {
+        part += weigh(parts[group], of_parts);
+        whole += weigh(wholes[group], of_wholes);
+    }
+    const double taken = whole / weigh(rows->totals, of_wholes);
+    *share = (HeldShare){.value = whole > 0 ? fmin(part / whole, 1) : NAN,
+                         .rows = taken * weigh(rows->effective_rows, of_wholes),
+                         .units = taken * weigh(rows->effective_units, of_wholes)};
+    NEW(arena, share->pulls, count);
+    for (size_t group = 0; group < count; group++) {
+        share->pulls[group] =
+            (weigh(parts[group], of_parts) - share->value * weigh(wholes[group], of_wholes)) /
+            whole;
+        share->variance += held->correction * pow(share->pulls[group], 2);
+    }
+    return ASSAY_OK;
+}
+
+/* Leaves the mean of the repeats in the first. */
+static Status summarise(Arena *arena, const ChoiceTally *tally, ClassWeights *flagged,
+                        HeldOut *held) {
+    const ClassWeights negatives = {1, 0};
+    const ClassWeights positives = {0, 1};
+    const ClassWeights both = {1, 1};
+    const ClassWeights *totals = tally->totals;
     double groups = 0;
     for (size_t group = 0; group < tally->group_count; group++) {
-        all.negatives += flagged[group].negatives;
-        all.positives += flagged[group].positives;
-        totals.negatives += tally->totals[group].negatives;
-        totals.positives += tally->totals[group].positives;
-        groups += tally->totals[group].negatives + tally->totals[group].positives > 0;
+        ClassWeights sum = {0};
+        for (size_t repeat = 0; repeat < CROSS_FIT_REPEATS; repeat++) {
+            sum.negatives += flagged[repeat * tally->group_count + group].negatives;
+            sum.positives += flagged[repeat * tally->group_count + group].positives;
+        }
+        flagged[group] =
+            (ClassWeights){sum.negatives / CROSS_FIT_REPEATS, sum.positives / CROSS_FIT_REPEATS};
+        groups += weigh(totals[group], both) > 0;
     }
-    HeldOut held = {.rates = {fmin(all.negatives / totals.negatives, 1),
-                              fmin(all.positives / totals.positives, 1)}};
-    const double total = totals.negatives + totals.positives;
-    const double correction = groups / (groups - 1);
-    for (size_t group = 0; group < tally->group_count; group++) {
-        const ClassWeights own = tally->totals[group];
-        const Rates pull =
-            rates_of((ClassWeights){flagged[group].negatives - held.rates.fpr * own.negatives,
-                                    flagged[group].positives - held.rates.tpr * own.positives},
-                     totals);
-        const double share =
-            own.positives - totals.positives / total * (own.positives + own.negatives);
-        held.fpr_variance += correction * pull.fpr * pull.fpr;
-        held.tpr_variance += correction * pull.tpr * pull.tpr;
-        held.covariance += correction * pull.fpr * pull.tpr;
-        held.prevalence_variance += correction * pow(share / total, 2);
-    }
-    return held;
+    *held = (HeldOut){.tally = tally, .correction = groups / fmax(groups - 1, 1)};
+    TRY(held_share(arena, held, flagged, negatives, totals, negatives, &held->fpr));
+    TRY(held_share(arena, held, flagged, positives, totals, positives, &held->tpr));
+    TRY(held_share(arena, held, flagged, positives, flagged, both, &held->precision));
+    TRY(held_share(arena, held, flagged, both, totals, both, &held->share_flagged));
+    return held_share(arena, held, totals, positives, totals, both, &held->prevalence);
 }
 
 /* Wilson's interval on the number of independent rows that would give the same variance (Korn and
  * Graubard 1998). */
-static Estimate rate_interval(double level, const ChoiceTally *tally, const HeldOut *held,
-                              bool of_positives) {
-    const TestRows *rows = &tally->choice->rows;
-    const double rate = of_positives ? held->rates.tpr : held->rates.fpr;
-    const double variance = of_positives ? held->tpr_variance : held->fpr_variance;
-    const double most =
-        of_positives ? rows->effective_rows.positives : rows->effective_rows.negatives;
-    double count = of_positives ? rows->effective_units.positives : rows->effective_units.negatives;
-    if ((rows->units != NULL || rows->predictions->weights != NULL) && rate > 0 && rate < 1) {
-        const double tail = (1 + level) / 2;
-        const double widening =
-            student_quantile(tail, (double)tally->group_count - 1) / normal_quantile(tail);
-        count = fmin(rate * (1 - rate) / variance / (widening * widening), most);
+static Estimate share_interval(double level, const HeldOut *held, const HeldShare *share) {
+    const TestRows *rows = held->tally->rows;
+    const double value = share->value;
+    if (isnan(value)) {
+        return estimate_undefined("cross-fitted", "no held-out row was flagged");
     }
-    Estimate estimate = wilson_interval(rate * count, count, level);
-    estimate.value = rate;
+    double count = share->units;
+    if ((rows->units != NULL || rows->predictions->weights != NULL) && value > 0 && value < 1) {
+        const double widening = critical_value(level, (double)held->tally->group_count - 1) /
+                                critical_value(level, INFINITY);
+        count = fmin(value * (1 - value) / share->variance / (widening * widening), share->rows);
+    }
+    Estimate estimate = wilson_interval(value * count, count, level);
+    estimate.value = value;
     estimate.method = "cross-fitted";
     return estimate;
 }
@@ -135,91 +172,146 @@ static double joint_margin(double first, double second, double correlation) {
                  sqrt(fmax(1 - correlation * correlation, 0)) * second);
 }
 
-/* Joins the rates' margins, and the prevalence's if it is estimated, by the method of variance
- * estimates recovery (Zou and Donner 2008). */
-static Estimate cost_interval(double level, const Choice *choice, const HeldOut *held, Estimate fpr,
-                              Estimate tpr) {
-    const Conditions *conditions = &choice->conditions;
-    const double alarm = (1 - conditions->prevalence) * conditions->cost_fp;
-    const double miss = conditions->prevalence * conditions->cost_fn;
-    const double spread = sqrt(held->fpr_variance * held->tpr_variance);
-    const double correlation =
-        choice->rows.units != NULL && spread > 0 ? -held->covariance / spread : 0;
-    const double class_gap = conditions->cost_tp + conditions->cost_fn * (1 - tpr.value) -
-                             conditions->cost_tn - conditions->cost_fp * fpr.value;
-    const double from_prevalence =
-        choice->prevalence_is_estimated
-            ? normal_quantile((1 + level) / 2) * class_gap * sqrt(held->prevalence_variance)
-            : 0;
-    const double below =
-        joint_margin(alarm * (fpr.value - fpr.low), miss * (tpr.high - tpr.value), correlation);
-    const double above =
-        joint_margin(alarm * (fpr.high - fpr.value), miss * (tpr.value - tpr.low), correlation);
-    const double cost = expected_cost(conditions, held->rates);
-    return (Estimate){.value = cost,
-                      .low = cost - hypot(below, from_prevalence),
-                      .high = cost + hypot(above, from_prevalence),
+/* `value`, which is a constant plus `factors` times the two rates. Their margins are joined by the
+ * method of variance estimates recovery (Zou and Donner 2008). */
+static Estimate linear_interval(double level, const HeldOut *held, double value,
+                                ClassWeights factors) {
+    const Estimate fpr = share_interval(level, held, &held->fpr);
+    const Estimate tpr = share_interval(level, held, &held->tpr);
+    const double spread = sqrt(held->fpr.variance * held->tpr.variance);
+    double correlation = 0;
+    for (size_t group = 0;
+         held->tally->rows->units != NULL && spread > 0 && group < held->tally->group_count;
+         group++) {
+        correlation += held->correction * held->fpr.pulls[group] * held->tpr.pulls[group] / spread;
+    }
+    const double down = factors.positives * (tpr.low - tpr.value);
+    const double up = factors.positives * (tpr.high - tpr.value);
+    correlation *= factors.positives < 0 ? -1 : 1;
+    return (Estimate){.value = value,
+                      .low = value - joint_margin(factors.negatives * (fpr.value - fpr.low),
+                                                  -fmin(down, up), correlation),
+                      .high = value + joint_margin(factors.negatives * (fpr.high - fpr.value),
+                                                   fmax(down, up), correlation),
                       .method = "cross-fitted"};
 }
 
-/* A one-sided test of each saving: m tpr - a fpr over always negative, and a (1 - fpr) -
- * m (1 - tpr) over always positive, where m and a are the costs of missing every positive and of
- * flagging every negative. With m = a, both are the gain over flagging at random.
- * Cross-fitting leaves a little of the luck of choosing among models, so with several the tail is
- * halved. */
-static bool beats_trivial(double level, const ChoiceTally *tally, const HeldOut *held) {
-    const Conditions *conditions = &tally->choice->conditions;
-    const double share =
-        has_limit(conditions) ? 0.5 : probability_cost(iso_performance_slope(conditions));
-    const double two_sided = tally->choice->curve_count > 1 ? level : fmax(2 * level - 1, 0);
-    const Estimate fpr = rate_interval(two_sided, tally, held, false);
-    const Estimate tpr = rate_interval(two_sided, tally, held, true);
-    const double saving = share * tpr.value - (1 - share) * fpr.value - fmax(2 * share - 1, 0);
-    return saving > hypot(share * (tpr.value - tpr.low), (1 - share) * (fpr.high - fpr.value));
+static void widen(Estimate *estimate, double margin, double least, double most) {
+    if (!isnan(estimate->value)) {
+        estimate->low =
+            fmax(estimate->value - hypot(estimate->value - estimate->low, margin), least);
+        estimate->high =
+            fmin(estimate->value + hypot(estimate->high - estimate->value, margin), most);
+    }
 }
 
-static void widen(Estimate *estimate, double margin, double least, double most) {
-    estimate->low = fmax(estimate->value - hypot(estimate->value - estimate->low, margin), least);
-    estimate->high = fmin(estimate->value + hypot(estimate->high - estimate->value, margin), most);
+/* Besides the rates' errors, it has those of the prevalence and of a column's mean costs. */
+static Estimate cost_interval(double level, const HeldOut *plain, const HeldOut *costed) {
+    const Choice *choice = plain->tally->choice;
+    const Conditions *conditions = &choice->conditions;
+    const Rates rates = plain_rates(costed->fpr.value, costed->tpr.value);
+    const double alarm = (1 - conditions->prevalence) * conditions->cost_fp;
+    const double miss = conditions->prevalence * conditions->cost_fn;
+    const double class_gap = conditions->cost_tp + conditions->cost_fn * (1 - rates.tpr) -
+                             conditions->cost_tn - conditions->cost_fp * rates.fpr;
+    const ClassWeights class_costs = {alarm * rates.fpr / choice->rows.totals.negatives,
+                                      miss * (1 - rates.tpr) / choice->rows.totals.positives};
+    double error = 0;
+    for (size_t group = 0; group < plain->tally->group_count; group++) {
+        const double of_prevalence =
+            choice->prevalence_is_estimated ? class_gap * plain->prevalence.pulls[group] : 0;
+        const double of_means = weigh(costed->tally->totals[group], class_costs) -
+                                weigh(plain->tally->totals[group], class_costs);
+        error = hypot(error, of_prevalence + of_means);
+    }
+    Estimate cost = linear_interval(level, costed, expected_cost(conditions, rates),
+                                    (ClassWeights){alarm, -miss});
+    widen(&cost, critical_value(level, INFINITY) * sqrt(plain->correction) * error, -INFINITY,
+          INFINITY);
+    return cost;
+}
+
+/* At a prevalence other than the rows', the precision's odds change in proportion. */
+static void measure_flagging(double level, const HeldOut *held, Stability *stability) {
+    const Choice *choice = held->tally->choice;
+    stability->precision = share_interval(level, held, &held->precision);
+    stability->flagged = share_interval(level, held, &held->share_flagged);
+    if (choice->prevalence_is_estimated) {
+        return;
+    }
+    const double p = choice->conditions.prevalence;
+    const double odds = choice->rows.totals.positives / choice->rows.totals.negatives;
+    Estimate *precision = &stability->precision;
+    precision->value = precision_at_odds(precision->value, odds, p / (1 - p));
+    precision->low = precision_at_odds(precision->low, odds, p / (1 - p));
+    precision->high = precision_at_odds(precision->high, odds, p / (1 - p));
+    const Rates rates = plain_rates(held->fpr.value, held->tpr.value);
+    stability->flagged = linear_interval(level, held, expected_flagged(&choice->conditions, rates),
+                                         (ClassWeights){1 - p, p});
+}
+
+/* A one-sided test that s tpr - (1 - s) fpr is above `rival`, where s is the share of the costs
+ * that missing every positive has. Cross-fitting leaves a little of the luck of choosing among
+ * models, so with several the tail is halved. */
+static bool shows_gain(double level, const HeldOut *held, double share, double rival) {
+    const double two_sided = held->tally->choice->curve_count > 1 ? level : fmax(2 * level - 1, 0);
+    const Estimate fpr = share_interval(two_sided, held, &held->fpr);
+    const Estimate tpr = share_interval(two_sided, held, &held->tpr);
+    const double gain = share * tpr.value - (1 - share) * fpr.value - rival;
+    return gain > hypot(share * (tpr.value - tpr.low), (1 - share) * (fpr.high - fpr.value));
+}
+
+/* Guessing has tpr = fpr, and so at s = 0.5 a gain of 0. */
+static bool beats_trivial(double level, const HeldOut *plain, const HeldOut *costed) {
+    const Choice *choice = plain->tally->choice;
+    const Conditions *conditions = &choice->conditions;
+    const double share = probability_cost(iso_performance_slope(conditions));
+    const bool flags_all = best_trivial(conditions, choice->rows.totals).model == ALWAYS_POSITIVE;
+    return choice->best.model >= 0 &&
+           (!conditions->has_limit || shows_gain(level, plain, 0.5, 0)) &&
+           (!conditions->minimises_cost ||
+            shows_gain(level, costed, share, flags_all ? 2 * share - 1 : 0));
 }
 
 /* Folds share most of the rows that they choose on, so their errors are not independent, and the
  * intervals of a fixed classifier would cover too little where the choice is unsteady. */
-static void allow_for_choice(double level, const Conditions *conditions, ChoiceSpread spread,
+static void allow_for_choice(double level, const Choice *choice, ChoiceSpread spread,
                              Stability *stability) {
-    const double z = normal_quantile((1 + level) / 2);
+    const Conditions *conditions = &choice->conditions;
+    const double z = critical_value(level, INFINITY);
     const double least = fmin(conditions->cost_tn, conditions->cost_tp);
     const double most =
         fmax(conditions->cost_tn + conditions->cost_fp, conditions->cost_tp + conditions->cost_fn);
-    widen(&stability->cost, z * spread.cost, least, most);
-    widen(&stability->fpr, z * RATE_STRAY * spread.rates.fpr, 0, 1);
-    widen(&stability->tpr, z * RATE_STRAY * spread.rates.tpr, 0, 1);
+    widen(&stability->cost, z * spread.cost, least, choice->costed != NULL ? INFINITY : most);
+    widen(&stability->fpr, z * RATE_STRAY * spread.fpr, 0, 1);
+    widen(&stability->tpr, z * RATE_STRAY * spread.tpr, 0, 1);
+    widen(&stability->precision, z * RATE_STRAY * spread.precision, 0, 1);
+    widen(&stability->flagged, z * RATE_STRAY * spread.flagged, 0, 1);
 }
 
 Status cross_fit_choice(Context *context, const ChoiceTally *tally, ChoiceSpread spread,
                         Stability *stability) {
     const size_t count = tally->group_count;
+    const double level = context->level;
     CrossFit fit = {.tally = tally,
                     .fold_count = count < CROSS_FIT_FOLDS ? count : CROSS_FIT_FOLDS};
     NEW(context->arena, fit.flagged, CROSS_FIT_REPEATS * count);
-    TRY(parallel_for(context, CROSS_FIT_REPEATS, fit_repeat, &fit));
-    for (size_t group = 0; group < count; group++) {
-        ClassWeights sum = {0};
-        for (size_t repeat = 0; repeat < CROSS_FIT_REPEATS; repeat++) {
-            sum.negatives += fit.flagged[repeat * count + group].negatives;
-            sum.positives += fit.flagged[repeat * count + group].positives;
-        }
-        fit.flagged[group] =
-            (ClassWeights){sum.negatives / CROSS_FIT_REPEATS, sum.positives / CROSS_FIT_REPEATS};
+    if (tally->costed != NULL) {
+        NEW(context->arena, fit.costed, CROSS_FIT_REPEATS * count);
     }
-    const HeldOut held = summarise(tally, fit.flagged);
+    TRY(parallel_for(context, CROSS_FIT_REPEATS, fit_repeat, &fit));
+    HeldOut plain;
+    TRY(summarise(context->arena, tally, fit.flagged, &plain));
+    HeldOut costed = plain;
+    if (tally->costed != NULL) {
+        TRY(summarise(context->arena, tally->costed, fit.costed, &costed));
+    }
     stability->fold_count = fit.fold_count;
-    stability->fpr = rate_interval(context->level, tally, &held, false);
-    stability->tpr = rate_interval(context->level, tally, &held, true);
-    stability->cost =
-        cost_interval(context->level, tally->choice, &held, stability->fpr, stability->tpr);
-    stability->beats_trivial |=
-        tally->choice->best.model >= 0 && beats_trivial(context->level, tally, &held);
-    allow_for_choice(context->level, &tally->choice->conditions, spread, stability);
+    stability->fpr = share_interval(level, &plain, &plain.fpr);
+    stability->tpr = share_interval(level, &plain, &plain.tpr);
+    stability->cost = cost_interval(level, &plain, &costed);
+    measure_flagging(level, &plain, stability);
+    stability->beats_trivial |= beats_trivial(level, &plain, &costed);
+    allow_for_choice(level, tally->choice, spread, stability);
     return ASSAY_OK;
 }

@@ -7,7 +7,7 @@
 enum { MAX_SINGLE_UNITS = 1000, RANDOM_GROUPS = 200 };
 
 static Status assign_groups(Context *context, ChoiceTally *tally, uint16_t **by_row) {
-    const TestRows *rows = &tally->choice->rows;
+    const TestRows *rows = tally->rows;
     const Predictions *predictions = rows->predictions;
     const bool are_single = rows->unit_count <= MAX_SINGLE_UNITS;
     Random random = random_stream(context->seed, "roc groups", 0);
@@ -58,7 +58,7 @@ static size_t first_to_flag(const Choice *choice, size_t model, size_t row) {
 /* `dense` is zeroed scratch, and is left so. */
 static Status tally_model(Arena *arena, const ChoiceTally *tally, size_t model,
                           const uint16_t *groups, double *dense) {
-    const TestRows *rows = &tally->choice->rows;
+    const TestRows *rows = tally->rows;
     const size_t cell_count = 2 * tally->choice->curves[model].candidates.count;
     size_t used = 0;
     for (size_t row = 0; row < rows->predictions->row_count; row++) {
@@ -66,7 +66,7 @@ static Status tally_model(Arena *arena, const ChoiceTally *tally, size_t model,
                             (rows->predictions->actual.classes[row] == rows->positive);
         if (cell < cell_count) {
             double *weight = &dense[groups[row] * cell_count + cell];
-            used += *weight == 0;
+            used += *weight == 0 && test_row_weight(rows, row) > 0;
             *weight += test_row_weight(rows, row);
         }
     }
@@ -86,9 +86,10 @@ static Status tally_model(Arena *arena, const ChoiceTally *tally, size_t model,
     return ASSAY_OK;
 }
 
-Status choice_tally_build(Context *context, const Choice *choice, ChoiceTally *tally) {
+static Status tally_rows(Context *context, const Choice *choice, const TestRows *rows,
+                         ChoiceTally *tally) {
     const size_t model_count = choice->rows.predictions->model_count;
-    *tally = (ChoiceTally){.choice = choice};
+    *tally = (ChoiceTally){.choice = choice, .rows = rows};
     for (size_t model = 0; model < model_count; model++) {
         const size_t cells = 2 * choice->curves[model].candidates.count;
         tally->most_cells = cells > tally->most_cells ? cells : tally->most_cells;
@@ -103,6 +104,17 @@ Status choice_tally_build(Context *context, const Choice *choice, ChoiceTally *t
         TRY(progress_poll(context));
     }
     return ASSAY_OK;
+}
+
+Status choice_tally_build(Context *context, const Choice *choice, ChoiceTally *tally) {
+    TRY(tally_rows(context, choice, &choice->rows, tally));
+    if (choice->costed == NULL) {
+        return ASSAY_OK;
+    }
+    ChoiceTally *costed;
+    NEW(context->arena, costed, 1);
+    tally->costed = costed;
+    return tally_rows(context, choice, choice->costed, costed);
 }
 
 static void challenge(const Conditions *conditions, Pick challenger, Pick *holder) {
@@ -123,14 +135,41 @@ static void sum_cells(const ChoiceTally *tally, size_t model, const int32_t *cou
     }
 }
 
-bool choice_tally_pick(const ChoiceTally *tally, const int32_t *counts, double *cells, Pick *best,
-                       Pick *own) {
-    const Choice *choice = tally->choice;
+static ClassWeights sum_totals(const ChoiceTally *tally, const int32_t *counts) {
     ClassWeights totals = {0};
     for (size_t group = 0; group < tally->group_count; group++) {
         totals.negatives += counts[group] * tally->totals[group].negatives;
         totals.positives += counts[group] * tally->totals[group].positives;
     }
+    return totals;
+}
+
+/* The costed rates are over the plain totals too. That carries a resample's own mean costs, and
+ * only adds to each point's cost one amount, which no choice depends on. */
+static void challenge_by_candidates(const ChoiceTally *tally, const Conditions *conditions,
+                                    int32_t model, const int32_t *counts, ClassWeights totals,
+                                    double *cells, Pick *holder) {
+    double *costed_cells = tally->costed != NULL ? cells + tally->most_cells : cells;
+    sum_cells(tally, (size_t)model, counts, cells);
+    if (tally->costed != NULL) {
+        sum_cells(tally->costed, (size_t)model, counts, costed_cells);
+    }
+    ClassWeights flagged = {0};
+    ClassWeights costed = {0};
+    for (size_t i = 0; i < tally->choice->curves[model].candidates.count; i++) {
+        flagged.negatives += cells[2 * i];
+        flagged.positives += cells[2 * i + 1];
+        costed.negatives += costed_cells[2 * i];
+        costed.positives += costed_cells[2 * i + 1];
+        const Rates rates = with_costed(rates_of(flagged, totals), rates_of(costed, totals));
+        challenge(conditions, (Pick){model, i, rates}, holder);
+    }
+}
+
+bool choice_tally_pick(const ChoiceTally *tally, const int32_t *counts, double *cells, Pick *best,
+                       Pick *own) {
+    const Choice *choice = tally->choice;
+    const ClassWeights totals = sum_totals(tally, counts);
     Conditions conditions = choice->conditions;
     Pick trivial = {.model = ALWAYS_NEGATIVE};
     *best = *own = trivial;
@@ -140,7 +179,9 @@ bool choice_tally_pick(const ChoiceTally *tally, const int32_t *counts, double *
     if (choice->prevalence_is_estimated) {
         conditions.prevalence = totals.positives / (totals.positives + totals.negatives);
     }
-    challenge(&conditions, (Pick){.model = ALWAYS_POSITIVE, .rates = {1, 1}}, &trivial);
+    const ClassWeights costed = tally->costed != NULL ? sum_totals(tally->costed, counts) : totals;
+    const Rates all = with_costed(plain_rates(1, 1), rates_of(costed, totals));
+    challenge(&conditions, (Pick){.model = ALWAYS_POSITIVE, .rates = all}, &trivial);
     *best = *own = trivial;
     for (int32_t model = 0; (size_t)model < choice->curve_count; model++) {
         const RocCurve *curve = &choice->curves[model];
@@ -150,13 +191,7 @@ bool choice_tally_pick(const ChoiceTally *tally, const int32_t *counts, double *
                 challenge(&conditions, (Pick){model, i, curve->points.items[i].rates}, &pick);
             }
         } else {
-            sum_cells(tally, (size_t)model, counts, cells);
-            ClassWeights flagged = {0};
-            for (size_t i = 0; i < curve->candidates.count; i++) {
-                flagged.negatives += cells[2 * i];
-                flagged.positives += cells[2 * i + 1];
-                challenge(&conditions, (Pick){model, i, rates_of(flagged, totals)}, &pick);
-            }
+            challenge_by_candidates(tally, &conditions, model, counts, totals, cells, &pick);
         }
         challenge(&conditions, pick, best);
         *own = model == choice->best.model ? pick : *own;

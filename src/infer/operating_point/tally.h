@@ -19,6 +19,8 @@ typedef struct ModelTally {
 
 typedef struct ChoiceTally {
     const Choice *choice;
+    const TestRows *rows;
+    const struct ChoiceTally *costed; /* the same groups of the choice's costed rows, or NULL */
     size_t group_count;
     ClassWeights *totals; /* by group */
     ModelTally *models;   /* for those that have rows */
@@ -35,7 +37,8 @@ typedef struct Pick {
 } Pick;
 
 /* Repeats the choice as if each group occurred counts[group] times. `own` gets the best that the
- * model chosen on all rows can do, and `cells` is scratch. False if a class is absent. */
+ * model chosen on all rows can do, and `cells` is scratch, twice `most_cells` long. False if a
+ * class is absent. */
 bool choice_tally_pick(const ChoiceTally *tally, const int32_t *counts, double *cells, Pick *best,
                        Pick *own);
 
@@ -51,7 +54,10 @@ MUST_USE Status widen_threshold(Context *context, const Choice *choice, Estimate
 /* How far resamples' choices are from the one made, on all the rows: root mean squares. */
 typedef struct ChoiceSpread {
     double cost;
-    Rates rates;
+    double fpr;
+    double tpr;
+    double precision;
+    double flagged;
 } ChoiceSpread;
 
 /* Fills in the cross-fitted part. Each class is in two groups or more. */

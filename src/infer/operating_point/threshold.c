@@ -47,28 +47,40 @@ typedef struct ThresholdTest {
     double two_sided;
 } ThresholdTest;
 
-static bool may_be_limit(const ThresholdTest *test, double rate, double limit, double count) {
-    return fabs(rate - limit) <= test->two_sided * sqrt(limit * (1 - limit) / count);
-}
-
 /* If two thresholds cost the same, each row between them is positive with the chance at which
  * flagging it breaks even. Its variance is then the product of what the two errors cost. */
-static bool may_be_best(const ThresholdTest *test, Rates rates) {
-    const Conditions *conditions = &test->choice->conditions;
-    const ClassWeights counts = test->counts;
-    if (!isnan(conditions->max_fpr)) {
-        return may_be_limit(test, rates.fpr, conditions->max_fpr, counts.negatives);
-    }
-    if (!isnan(conditions->min_recall)) {
-        return may_be_limit(test, rates.tpr, conditions->min_recall, counts.positives);
-    }
-    const double miss = 1 / (1 + iso_performance_slope(conditions));
+static bool may_be_cheapest(const ThresholdTest *test, Rates rates) {
+    const Choice *choice = test->choice;
+    const ClassWeights counts =
+        choice->costed != NULL ? choice->costed->effective_units : test->counts;
+    const double miss = probability_cost(iso_performance_slope(&choice->conditions));
     const double alarm = 1 - miss;
-    const double more_alarms = rates.fpr - test->choice->best.rates.fpr;
-    const double more_found = rates.tpr - test->choice->best.rates.tpr;
+    const double more_alarms = rates.costed_fpr - choice->best.rates.costed_fpr;
+    const double more_found = rates.costed_tpr - choice->best.rates.costed_tpr;
     const double between = fabs(more_alarms * counts.negatives + more_found * counts.positives);
     const double variance = between * (miss / counts.positives) * (alarm / counts.negatives);
     return alarm * more_alarms - miss * more_found <= test->one_sided * sqrt(variance);
+}
+
+/* It may keep to the limits, and either be at one that decides or be the cheapest. */
+static bool may_be_best(const ThresholdTest *test, Rates rates) {
+    const Conditions *conditions = &test->choice->conditions;
+    bool may_be_limit = false;
+    bool may_bind = conditions->has_limit && !conditions->minimises_cost;
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        if (isnan(conditions->limits[limit]) || (limit == MIN_RECALL && conditions->has_cap)) {
+            continue;
+        }
+        const double deviate = limit_deviate(conditions, limit, rates, test->counts);
+        if (deviate < -test->two_sided) {
+            return false;
+        }
+        may_be_limit |= deviate <= test->two_sided;
+        may_bind |= limit_deviate(conditions, limit, test->choice->best.rates, test->counts) <=
+                    test->two_sided;
+    }
+    return (may_bind && may_be_limit) ||
+           (conditions->minimises_cost && may_be_cheapest(test, rates));
 }
 
 void threshold_range(const PointList *candidates, Pick pick, double *low, double *high) {
@@ -98,7 +110,7 @@ Status widen_threshold(Context *context, const Choice *choice, Estimate *thresho
             threshold->high = fmax(threshold->high, high);
         }
     }
-    threshold->high = may_be_best(&test, (Rates){0, 0}) ? INFINITY : threshold->high;
-    threshold->low = may_be_best(&test, (Rates){1, 1}) ? -INFINITY : threshold->low;
+    threshold->high = may_be_best(&test, plain_rates(0, 0)) ? INFINITY : threshold->high;
+    threshold->low = may_be_best(&test, plain_rates(1, 1)) ? -INFINITY : threshold->low;
     return ASSAY_OK;
 }

@@ -1,4 +1,4 @@
-/* Which classifier and threshold to use and what that will cost, in plain words. */
+/* Which classifier and threshold to use and what to expect of it, in plain words. */
 #include "commands/roc/report/parts.h"
 #include <math.h>
 #include <string.h>
@@ -48,39 +48,105 @@ static const char *describe_best(Arena *arena, const RocFindings *findings) {
                   roc_threshold_text(best).text);
 }
 
+static const char *limit_text(Arena *arena, const Conditions *conditions, Limit limit) {
+    const NumberText share = number_rounded(100 * conditions->limits[limit], 10);
+    switch (limit) {
+    case MAX_FPR:
+        return phrase(arena, "a false positive rate of at most %s%%", share.text);
+    case MAX_FLAGGED:
+        return phrase(arena, "at most %s%% of cases flagged", share.text);
+    case MIN_PRECISION:
+        return phrase(arena, "a precision of at least %s%%", share.text);
+    default:
+        return phrase(arena, "a recall of at least %s%%", share.text);
+    }
+}
+
+/* Those before `end`, joined by "and". */
+static const char *limits_text(Arena *arena, const Conditions *conditions, Limit end) {
+    Buffer text = {.arena = arena};
+    const char *joint = "";
+    for (Limit limit = 0; limit < end; limit++) {
+        if (!isnan(conditions->limits[limit])) {
+            buffer_format(&text, "%s%s", joint, limit_text(arena, conditions, limit));
+            joint = " and ";
+        }
+    }
+    return buffer_text(&text);
+}
+
 static void add_choice(Buffer *text, const Conditions *conditions, const char *best) {
-    if (!isnan(conditions->max_fpr)) {
-        buffer_format(text, "For a false positive rate of at most %s%%, use %s.",
-                      number_rounded(100 * conditions->max_fpr, 10).text, best);
-    } else if (!isnan(conditions->min_recall)) {
-        buffer_format(text, "For a recall of at least %s%%, use %s.",
-                      number_rounded(100 * conditions->min_recall, 10).text, best);
+    if (conditions->has_limit) {
+        buffer_format(text, "For %s, use %s.", limits_text(text->arena, conditions, LIMIT_COUNT),
+                      best);
     } else {
         buffer_format(text, "Use %s.", best);
     }
 }
 
-static void add_refusal(Buffer *text, const RocFindings *findings) {
-    const Conditions *conditions = &findings->choice.conditions;
-    const char *best = roc_point_name(text->arena, findings, &findings->choice.best);
-    const double of_none = expected_cost(conditions, (Rates){0, 0});
-    const double of_all = expected_cost(conditions, (Rates){1, 1});
-    if (findings->choice.best.model < 0) {
-        add_choice(text, conditions,
-                   findings->choice.best.model == ALWAYS_NEGATIVE
-                       ? "no model: none does better than calling every case negative"
-                       : "no model: none does better than calling every case positive");
-    } else if (has_limit(conditions)) {
-        buffer_format(text,
-                      "Nothing is recommended: within the limit, these rows do not show that any "
-                      "model beats flagging cases at random. The best of them is %s.",
-                      best);
+/* The hull's first corner that finds anything has the best precision of all points. */
+static void add_unreachable(Buffer *text, const RocFindings *findings) {
+    Arena *arena = text->arena;
+    const Choice *choice = &findings->choice;
+    const Conditions *conditions = &choice->conditions;
+    const char *limits = limits_text(arena, conditions, LIMIT_COUNT);
+    if (choice->best.model != ALWAYS_NEGATIVE) {
+        buffer_format(text, "No threshold gives %s. With %s, the best recall is %s, by %s.", limits,
+                      limits_text(arena, conditions, MIN_RECALL),
+                      percent(choice->best.rates.tpr).text,
+                      roc_point_name(arena, findings, &choice->best));
+        return;
+    }
+    const RocPoint *surest = &choice->hull.items[1];
+    if (meets_limit(conditions, MIN_PRECISION, surest->rates)) {
+        buffer_format(text, "No threshold finds any positive with %s.",
+                      limits_text(arena, conditions, MIN_RECALL));
     } else {
         buffer_format(text,
-                      "Nothing is recommended: these rows do not show that any model beats "
-                      "calling every case %s, which costs %s a case. The cheapest of them is %s.",
-                      of_none <= of_all ? "negative" : "positive",
-                      plain(fmin(of_none, of_all)).text, best);
+                      "No threshold gives %s. The best precision is %s, at a recall of %s, by %s.",
+                      limits, percent(expected_precision(conditions, surest->rates)).text,
+                      percent(surest->rates.tpr).text, roc_point_name(arena, findings, surest));
+    }
+    buffer_add(text, " Relax a limit, or find a better model.");
+}
+
+/* "calling every case negative, which costs 0.2 a case". */
+static const char *trivial_text(Arena *arena, const Choice *choice) {
+    const RocPoint trivial = best_trivial(&choice->conditions, choice->rows.totals);
+    return phrase(arena, "calling every case %s, which costs %s a case",
+                  trivial.model == ALWAYS_NEGATIVE ? "negative" : "positive",
+                  plain(expected_cost(&choice->conditions, trivial.rates)).text);
+}
+
+static void add_refusal(Buffer *text, const RocFindings *findings) {
+    const Choice *choice = &findings->choice;
+    const Conditions *conditions = &choice->conditions;
+    const char *best = roc_point_name(text->arena, findings, &choice->best);
+    if (choice->best.model < 0) {
+        add_choice(text, conditions,
+                   choice->best.model == ALWAYS_NEGATIVE
+                       ? "no model: none does better than calling every case negative"
+                       : "no model: none does better than calling every case positive");
+    } else if (findings->advice == ADVICE_BREAKS_LIMIT) {
+        buffer_format(
+            text, "Nothing is recommended: %s has %s on the rows that chose it, but not on others.",
+            best, limit_text(text->arena, conditions, findings->broken_limit));
+    } else if (!conditions->minimises_cost) {
+        buffer_format(text,
+                      "Nothing is recommended: with %s, these rows do not show that any model "
+                      "beats guessing. The best of them is %s.",
+                      limits_text(text->arena, conditions, LIMIT_COUNT), best);
+    } else if (conditions->has_limit) {
+        buffer_format(text,
+                      "Nothing is recommended: with %s, these rows do not show that any model "
+                      "beats both guessing and %s. The cheapest of them is %s.",
+                      limits_text(text->arena, conditions, LIMIT_COUNT),
+                      trivial_text(text->arena, choice), best);
+    } else {
+        buffer_format(text,
+                      "Nothing is recommended: these rows do not show that any model beats %s. The "
+                      "cheapest of them is %s.",
+                      trivial_text(text->arena, choice), best);
     }
 }
 
@@ -91,69 +157,96 @@ static void ask_for_costs(Arena *arena, const RocFindings *findings, Report *rep
         buffer_format(&text,
                       findings->choice.curve_count == 1 ? "The AUC of %s is %s. "
                                                         : "The highest AUC is that of %s, %s. ",
-                      first->name, plain(first->auc.value).text);
+                      first->name,
+                      show_estimate(findings->aucs[findings->order[0]], STYLE_PLAIN).text);
     }
     report_answer(report,
-                  "%sNo threshold is recommended, since the best one depends on what errors cost. "
-                  "Give ⟦--cost-fp⟧ and ⟦--cost-fn⟧, or a limit: ⟦--max-fpr⟧ or ⟦--min-recall⟧.",
+                  "%sNo threshold is recommended until you say what it is for. Give a limit "
+                  "(⟦--min-precision⟧, "
+                  "⟦--min-recall⟧, ⟦--max-fpr⟧), or ⟦--cost-fp⟧ and ⟦--cost-fn⟧.",
                   buffer_text(&text));
 }
 
-static void tell_choice(Arena *arena, const RocFindings *findings, Report *report) {
+/* What the chosen point does, where no rows can be held out or it is no model. */
+static void add_own_outcome(Buffer *text, const RocFindings *findings) {
     const Conditions *conditions = &findings->choice.conditions;
-    const Stability *stability = &findings->stability;
     const Rates rates = findings->choice.best.rates;
+    buffer_format(text,
+                  " %s finds %s of the positives and wrongly flags %s of the negatives, for an "
+                  "accuracy of %s.",
+                  findings->positive != NULL ? "On these rows it" : "It", percent(rates.tpr).text,
+                  percent(rates.fpr).text, percent(expected_accuracy(conditions, rates)).text);
+    if (findings->tells_costs) {
+        buffer_format(text, " That costs %s a case.", plain(expected_cost(conditions, rates)).text);
+    }
+}
+
+static void add_held_out_outcome(Buffer *text, const RocFindings *findings) {
+    const Stability *held = &findings->stability;
+    if (findings->tells_costs && findings->advice == ADVICE_USE_BEST) {
+        buffer_format(text, " On new data, expect a cost of %s a case (%s). That beats %s.",
+                      plain(held->cost.value).text, show_interval(held->cost, STYLE_PLAIN).text,
+                      trivial_text(text->arena, &findings->choice));
+    } else if (findings->tells_costs) {
+        buffer_format(text, " On new data, expect a cost of %s a case (%s).",
+                      plain(held->cost.value).text, show_interval(held->cost, STYLE_PLAIN).text);
+    }
+    if (findings->choice.conditions.has_limit && !isnan(held->precision.value)) {
+        const Estimate whole = {.value = 1};
+        buffer_format(
+            text,
+            " %s should flag about %s of %s cases, with a precision of %s and a recall of %s.",
+            findings->tells_costs ? "It" : "On new data it",
+            number_count((size_t)round(roc_count_of(findings, held->flagged).value)).text,
+            number_count((size_t)roc_count_of(findings, whole).value).text,
+            show_estimate(held->precision, STYLE_PERCENT).text,
+            show_estimate(held->tpr, STYLE_PERCENT).text);
+    }
+}
+
+static void tell_choice(Arena *arena, const RocFindings *findings, Report *report) {
     Buffer text = {.arena = arena};
     if (findings->advice == ADVICE_USE_BEST) {
-        add_choice(&text, conditions, describe_best(arena, findings));
+        add_choice(&text, &findings->choice.conditions, describe_best(arena, findings));
+    } else if (findings->advice == ADVICE_UNREACHABLE) {
+        add_unreachable(&text, findings);
     } else {
         add_refusal(&text, findings);
     }
-    if (stability->reason == NULL && has_limit(conditions)) {
-        buffer_format(
-            &text,
-            " On new data, expect a cost of %s a case (%s), a recall of %s (%s) and a false "
-            "positive rate of %s (%s).",
-            plain(stability->cost.value).text, show_interval(stability->cost, STYLE_PLAIN).text,
-            percent(stability->tpr.value).text, show_interval(stability->tpr, STYLE_PERCENT).text,
-            percent(stability->fpr.value).text, show_interval(stability->fpr, STYLE_PERCENT).text);
-    } else if (stability->reason == NULL) {
-        buffer_format(&text, " On new data, expect a cost of %s a case (%s).",
-                      plain(stability->cost.value).text,
-                      show_interval(stability->cost, STYLE_PLAIN).text);
+    if (roc_has_held_out(findings)) {
+        add_held_out_outcome(&text, findings);
+    } else if (findings->advice != ADVICE_UNREACHABLE) {
+        add_own_outcome(&text, findings);
     }
-    report_answer(report,
-                  "%s %s costs %s a case: it finds %s of the positives and wrongly flags %s of the "
-                  "negatives, for an accuracy of %s.",
-                  buffer_text(&text),
-                  findings->positive != NULL ? "On the rows that chose it, it" : "It",
-                  plain(expected_cost(conditions, rates)).text, percent(rates.tpr).text,
-                  percent(rates.fpr).text, percent(expected_accuracy(conditions, rates)).text);
+    report_answer(report, "%s", buffer_text(&text));
 }
 
-static void tell_mix(Arena *arena, const RocFindings *findings, Report *report) {
-    const Mix *mix = &findings->mix;
-    report_answer(report,
-                  "To reach the limit exactly, give a random %s of cases to %s and the rest to %s. "
-                  "That finds %s of the positives and flags %s of the negatives%s.",
-                  percent(mix->second_share).text,
-                  roc_point_name(arena, findings, &mix->corners[1]),
-                  roc_point_name(arena, findings, &mix->corners[0]), percent(mix->rates.tpr).text,
-                  percent(mix->rates.fpr).text, findings->positive != NULL ? " on these rows" : "");
+static const char *cost_text(Arena *arena, const RocFindings *findings, bool of_positives) {
+    const Conditions *conditions = &findings->choice.conditions;
+    const double cost = of_positives ? conditions->cost_fn : conditions->cost_fp;
+    const Column *column = roc_cost_column(findings, of_positives);
+    return column != NULL ? phrase(arena, "its '%s', on average %s", column->name, plain(cost).text)
+                          : phrase(arena, "%s", number_rounded(cost, 10).text);
 }
 
-static void tell_conditions(const RocFindings *findings, Report *report) {
+static void add_conditions(Buffer *text, const RocFindings *findings) {
     static const char *const sources[] = {
         [PREVALENCE_GIVEN] = "",
         [PREVALENCE_OF_DATA] = ", as in the data (⟦--prevalence⟧)",
         [PREVALENCE_ASSUMED] = " (assumed, since points do not tell: set ⟦--prevalence⟧)"};
     const Conditions *conditions = &findings->choice.conditions;
-    report_answer(
-        report,
+    const NumberText share = percent(conditions->prevalence);
+    if (!findings->tells_costs) {
+        buffer_format(text, "This takes %s of cases to be positive%s.", share.text,
+                      sources[findings->prevalence_source]);
+        return;
+    }
+    buffer_format(
+        text,
         "This takes %s of cases to be positive%s, a false positive to cost %s (⟦--cost-fp⟧) and a "
         "missed positive %s (⟦--cost-fn⟧)%s.",
-        percent(conditions->prevalence).text, sources[findings->prevalence_source],
-        number_rounded(conditions->cost_fp, 10).text, number_rounded(conditions->cost_fn, 10).text,
+        share.text, sources[findings->prevalence_source], cost_text(text->arena, findings, false),
+        cost_text(text->arena, findings, true),
         conditions->cost_tn != 0 || conditions->cost_tp != 0 ? " more than the right answer" : "");
 }
 
@@ -165,38 +258,34 @@ static int digits_for(Estimate range) {
                      : MAX_DIGITS;
 }
 
-static void tell_stability(Arena *arena, const RocFindings *findings, Report *report) {
+static void add_stability(Buffer *text, const RocFindings *findings) {
     const int32_t best = findings->choice.best.model;
     const Estimate threshold = findings->stability.threshold;
     const double share = roc_win_share(findings, best);
-    const bool has_no_rival = findings->choice.curve_count == 1 && best >= 0;
-    Buffer text = {.arena = arena};
-    buffer_format(
-        &text,
-        has_no_rival && share < 1
-            ? "Choosing again on resampled rows picks %s %s of the time, and otherwise no model."
-            : "Choosing again on resampled rows picks %s %s of the time.",
-        roc_model_name(findings, best), percent(share).text);
+    if (findings->choice.curve_count > 1) {
+        buffer_format(text, " Choosing again on resampled rows picks %s %s of the time.",
+                      roc_model_name(findings, best), percent(share).text);
+    } else if (share < 1) {
+        buffer_format(
+            text,
+            " Choosing again on resampled rows picks %s %s of the time, and otherwise no model.",
+            roc_model_name(findings, best), percent(share).text);
+    }
     if (isfinite(threshold.low) && isfinite(threshold.high)) {
-        buffer_format(&text, " Its best threshold could be anywhere from %s to %s.",
+        buffer_format(text, " The best threshold could be anywhere from %s to %s.",
                       number_rounded(threshold.low, digits_for(threshold)).text,
                       number_rounded(threshold.high, digits_for(threshold)).text);
     } else if (!isnan(threshold.low)) {
-        buffer_format(&text, " Its best threshold is poorly known: %s.", threshold.reason);
+        buffer_format(text, " The best threshold is poorly known: %s.", threshold.reason);
     }
-    report_answer(report, "%s", buffer_text(&text));
 }
 
 static void add_notes(Context *context, const RocFindings *findings) {
     const Choice *choice = &findings->choice;
     const Predictions *predictions = choice->rows.predictions;
-    if (choice->best.rates.tpr < choice->conditions.min_recall &&
-        !isnan(choice->conditions.max_fpr)) {
-        const bool mix_reaches = findings->mix.rates.tpr >= choice->conditions.min_recall;
+    if (findings->advice == ADVICE_UNREACHABLE) {
         add_note(context, NOTE_UNREACHABLE,
-                 "No single classifier meets both ⟦--max-fpr⟧ and ⟦--min-recall⟧, so the choice "
-                 "keeps only to ⟦--max-fpr⟧. %s",
-                 mix_reaches ? "The random mix meets both." : "Relax one, or find a better model.");
+                 "No classifier keeps to the limits, so none is recommended.");
     }
     if (predictions == NULL) {
         return;
@@ -217,11 +306,10 @@ void roc_answer(Context *context, const RocFindings *findings, Report *report) {
         return;
     }
     tell_choice(context->arena, findings, report);
-    if (findings->mix.corners != NULL && findings->advice == ADVICE_USE_BEST) {
-        tell_mix(context->arena, findings, report);
+    Buffer text = {.arena = context->arena};
+    add_conditions(&text, findings);
+    if (findings->stability.resamples > 0 && roc_has_held_out(findings)) {
+        add_stability(&text, findings);
     }
-    tell_conditions(findings, report);
-    if (findings->stability.resamples > 0) {
-        tell_stability(context->arena, findings, report);
-    }
+    report_answer(report, "%s", buffer_text(&text));
 }

@@ -13,6 +13,7 @@ static Value *put_row(const RocFindings *findings, const char *name, const RocPo
     }
     put_number(row, "fpr", point->rates.fpr);
     put_number(row, "tpr", point->rates.tpr);
+    put_number(row, "precision", expected_precision(&findings->choice.conditions, point->rates));
     put_number(row, "cost", expected_cost(&findings->choice.conditions, point->rates));
     return row;
 }
@@ -24,8 +25,39 @@ static void add_point_columns(const RocFindings *findings, View *view, bool has_
     }
     view_column(view, "FP rate", "fpr", STYLE_PERCENT);
     view_column(view, "TP rate", "tpr", STYLE_PERCENT);
-    view_column(view, findings->advice == ADVICE_STATE_COSTS ? "error rate" : "cost", "cost",
-                STYLE_PLAIN);
+    if (findings->tells_costs) {
+        view_column(view, "cost", "cost", STYLE_PLAIN);
+    }
+}
+
+static Value *put_outcome_row(Value *rows, const char *name, Estimate held_out, double own) {
+    Value *row = put_object(rows, NULL);
+    put_text(row, "measure", name);
+    put_estimate(row, "held_out", held_out);
+    put_number(row, "own", own);
+    return row;
+}
+
+static void tabulate_outcome(Arena *arena, const RocFindings *findings, Report *report) {
+    const Conditions *conditions = &findings->choice.conditions;
+    const Stability *held = &findings->stability;
+    const Rates rates = findings->choice.best.rates;
+    Value *rows = report_loose_list(report);
+    put_outcome_row(rows, "recall", held->tpr, rates.tpr);
+    put_outcome_row(rows, "precision", held->precision, expected_precision(conditions, rates));
+    put_outcome_row(rows, "false positive rate", held->fpr, rates.fpr);
+    const double cases = roc_count_of(findings, (Estimate){.value = 1}).value;
+    Estimate count = roc_count_of(findings, held->flagged);
+    count = (Estimate){round(count.value), floor(count.low), ceil(count.high), count.method, NULL};
+    put_style(put_outcome_row(rows,
+                              phrase(arena, "flagged, of %s", number_count((size_t)cases).text),
+                              count, round(cases * expected_flagged(conditions, rates))),
+              STYLE_PLAIN);
+    View *view = report_table(report, "outcome", rows, "%s", "");
+    view_column(view, "", "measure", STYLE_PLAIN);
+    view_column(view, "on new data", "held_out", STYLE_PERCENT);
+    view_column(view, "on the rows that chose it", "own", STYLE_PERCENT);
+    view_for(view, AUDIENCE_PEOPLE);
 }
 
 static void tabulate_hull(const RocFindings *findings, Report *report) {
@@ -55,7 +87,7 @@ static void tabulate_hull(const RocFindings *findings, Report *report) {
         }
     }
     View *view =
-        findings->advice == ADVICE_STATE_COSTS
+        !findings->tells_costs
             ? report_table(report, "corners", rows,
                            "The convex hull: each point is best for a range of slopes")
             : report_table(report, "corners", rows,
@@ -96,6 +128,7 @@ static void tabulate_models(Context *context, const RocFindings *findings, Repor
     }
     View *view = report_table(report, "models", rows, "Each model at its own best point");
     add_point_columns(findings, view, has_scores);
+    view_column(view, "precision", "precision", STYLE_PERCENT);
     if (has_scores) {
         view_column(view, "AUC", "auc", STYLE_PLAIN);
     }
@@ -114,7 +147,7 @@ static void tabulate_areas(const RocFindings *findings, Report *report) {
         if (curve->kind == CURVE_OF_SCORES) {
             Value *row = put_object(rows, NULL);
             put_text(row, "model", curve->name);
-            put_number(row, "auc", curve->auc.value);
+            put_estimate(row, "auc", findings->aucs[findings->order[i]]);
             put_number(row, "average_precision", curve->average_precision.value);
             count++;
         }
@@ -147,22 +180,20 @@ static Status name_losers(Context *context, const Choice *choice, HullPosition p
 static void name_methods(const Context *context, const RocFindings *findings, Report *report) {
     const TestRows *rows = &findings->choice.rows;
     const Stability *stability = &findings->stability;
-    report_method(
-        report,
-        "Classifiers are set against each other by the ROC convex hull (Provost and Fawcett "
-        "2001); the slope is (negatives x cost of a false positive) / (positives x cost "
-        "of a false negative).");
-    if (stability->reason != NULL || findings->advice == ADVICE_STATE_COSTS) {
+    if (roc_shows_hull(findings) && !roc_has_held_out(findings)) {
+        report_method(report, "Classifiers are set against each other by the ROC convex hull "
+                              "(Provost and Fawcett 2001).");
+    }
+    if (!roc_has_held_out(findings)) {
         return;
     }
     const char *unit = rows->units != NULL ? "items" : "rows";
     report_method(report,
-                  "The choice was repeated on %s bootstrap resamples of %s%s, and cross-fitted "
-                  "over %d repeats of %zu folds; intervals are at %s%%.",
-                  number_count(stability->resamples).text,
-                  stability->group_count < rows->unit_count ? "random groups of " : "",
-                  rows->predictions->clusters != NULL ? "clusters" : unit, CROSS_FIT_REPEATS,
-                  stability->fold_count, number_rounded(100 * context->level, 10).text);
+                  "The choice was made again on %d x %zu folds and %s resamples of %s; intervals "
+                  "are at %s%%.",
+                  CROSS_FIT_REPEATS, stability->fold_count, number_count(stability->resamples).text,
+                  rows->predictions->clusters != NULL ? "clusters" : unit,
+                  number_rounded(100 * context->level, 10).text);
     if (rows->predictions->splits != NULL) {
         report_method(report, "Predictions from all test folds were pooled, which takes their "
                               "scores to be on one scale.");
@@ -172,19 +203,36 @@ static void name_methods(const Context *context, const RocFindings *findings, Re
     }
 }
 
-Status roc_evidence(Context *context, const RocFindings *findings, Report *report) {
-    const Choice *choice = &findings->choice;
+static Status tell_hull(Context *context, const RocFindings *findings, Report *report) {
     tabulate_hull(findings, report);
-    TRY(name_losers(context, choice, POSITION_UNDER_HULL,
+    if (findings->choice.costed != NULL) { /* a point under the hull may catch the dearer rows */
+        return ASSAY_OK;
+    }
+    TRY(name_losers(context, &findings->choice, POSITION_UNDER_HULL,
                     "Under the hull, so never the cheapest, whatever the costs", report));
-    TRY(name_losers(context, choice, POSITION_TIED,
-                    "At most tied for cheapest, by repeating a hull point or lying between two",
-                    report));
+    return name_losers(context, &findings->choice, POSITION_TIED,
+                       "At most tied for cheapest, by repeating a hull point or lying between two",
+                       report);
+}
+
+/* The first table is for the screen, and the rest are detail. */
+Status roc_evidence(Context *context, const RocFindings *findings, Report *report) {
+    const bool has_rows = findings->choice.rows.predictions != NULL;
+    if (roc_has_held_out(findings)) {
+        tabulate_outcome(context->arena, findings, report);
+    } else if (!has_rows) {
+        TRY(tell_hull(context, findings, report));
+    }
+    report_detail(report, !has_rows || findings->choice.curve_count == 1);
     if (findings->advice == ADVICE_STATE_COSTS) {
         tabulate_areas(findings, report);
     } else {
         tabulate_models(context, findings, report);
     }
+    report_detail(report, true);
+    const Status status =
+        has_rows && roc_shows_hull(findings) ? tell_hull(context, findings, report) : ASSAY_OK;
+    report_detail(report, false);
     name_methods(context, findings, report);
-    return ASSAY_OK;
+    return status;
 }

@@ -10,7 +10,19 @@ NumberText roc_threshold_text(const RocPoint *point);
 /* "svm at threshold 0.4". */
 const char *roc_point_name(Arena *arena, const RocFindings *findings, const RocPoint *point);
 
-void roc_put_keys(const RocFindings *findings, Report *report);
+/* Whether a model was chosen, and measured on rows that did not choose it. */
+static inline bool roc_has_held_out(const RocFindings *findings) {
+    return findings->advice != ADVICE_STATE_COSTS && findings->stability.reason == NULL &&
+           findings->choice.best.model >= 0;
+}
+
+/* The hull and the cost curves are for choosing by cost, or among given points. */
+static inline bool roc_shows_hull(const RocFindings *findings) {
+    const Choice *choice = &findings->choice;
+    return findings->tells_costs || choice->curves[choice->curve_count - 1].kind == CURVE_GIVEN;
+}
+
+void roc_put_keys(const Context *context, const RocFindings *findings, Report *report);
 void roc_answer(Context *context, const RocFindings *findings, Report *report);
 MUST_USE Status roc_figures(Context *context, const RocFindings *findings, Report *report);
 MUST_USE Status roc_evidence(Context *context, const RocFindings *findings, Report *report);
