@@ -16,6 +16,11 @@ typedef struct Forecast {
     bool happened;
 } Forecast;
 
+/* Before its odds are taken, a probability or its complement is raised to 1e-15, as in log_loss. */
+static inline double clipped_share(double share) {
+    return share > 1e-15 ? share : 1e-15;
+}
+
 static inline bool has_forecasts(const ModelPredictions *predictions) {
     const ModelOutputs *model = &predictions->model;
     return model->probabilities != NULL ||

@@ -1,6 +1,8 @@
 /* The table of metrics, reading their specs, and the choice where none is asked for. */
 #include "metric/catalog.h"
 
+#include "metric/aliases.h"
+
 #include <string.h>
 
 #define METRIC(id) extern const MetricType id##_metric;
@@ -18,17 +20,44 @@ const char *const preferred_metrics[] = {
     "cost",  "accuracy", "auc", "log_loss", "f1", "average_precision", "balanced_accuracy",
     "kappa", "rmse",     "mae", "r2",       NULL};
 
+/* NULL if there is none. */
+static Status find_type(Context *context, const char *name, const MetricType **type) {
+    static const char negated[] = "neg_";
+    *type = metric_type_named(&metric_catalog, name);
+    if (*type != NULL || !text_starts_folded(name, negated)) {
+        return ASSAY_OK;
+    }
+    const MetricType *loss = metric_type_named(&metric_catalog, name + strlen(negated));
+    TRY(loss != NULL ? metric_type_negated(context->arena, loss, type) : ASSAY_OK);
+    return loss == NULL || *type != NULL
+               ? ASSAY_OK
+               : BAD_USAGE(context,
+                           "neg_ is for losses such as log_loss and rmse; ask for %s itself, whose "
+                           "direction is known",
+                           loss->entry.name);
+}
+
 Status metric_parse(Context *context, const char *text, const Metric **metric) {
-    const char *name = arena_copy_bytes(context->arena, text, strcspn(text, ":"));
+    const size_t length = strcspn(text, ":");
+    const char *name = arena_copy_bytes(context->arena, text, length);
+    const MetricType *type = NULL;
     TRY(allocated(name));
-    Spec spec = {.entry = catalog_lookup(&metric_catalog, name)};
-    TRY(spec.entry != NULL && spec.entry->parameters != NULL
-            ? spec_parse(context, &metric_catalog, text, &spec)
-            : catalog_find(context, &metric_catalog, text, &spec.entry));
+    TRY(find_type(context, name, &type));
+    Spec spec = {.entry = (const Entry *)type};
+    if (type != NULL && (type->entry.parameters != NULL || text[length] != '\0')) {
+        const Catalog own = {metric_catalog.noun, &(const Entry *){&type->entry}, 1};
+        const char *plain = arena_format(context->arena, "%s%s", type->entry.name, text + length);
+        TRY(allocated(plain));
+        TRY(spec_parse(context, &own, plain, &spec));
+    } else if (type == NULL) {
+        TRY(catalog_find(context, &metric_catalog, name, &spec.entry));
+    }
     Metric *made = NULL;
     NEW(context->arena, made, 1);
-    *made = (Metric){strchr(text, '=') != NULL ? text : spec.entry->name,
-                     (const MetricType *)spec.entry, spec.settings};
+    const bool is_own_name =
+        strchr(text, '=') == NULL && text_equal_loosely(name, spec.entry->name);
+    *made = (Metric){is_own_name ? spec.entry->name : text, (const MetricType *)spec.entry,
+                     spec.settings};
     *metric = made;
     return ASSAY_OK;
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* A formula is a Rate, or one of these. A ratio of another file has none. */
-enum { ACCURACY = RATE_COUNT, ERROR, COST, KAPPA, MCC };
+enum { KAPPA = FORMULA_KAPPA, ACCURACY, ERROR, COST, MCC };
 
 KERNEL void fill_right(const ModelPredictions *given, size_t first, size_t count, double *values) {
     const ModelPredictions predictions = *given; /* which `values` then cannot overlap */
@@ -357,8 +357,7 @@ Status margins_no_information(Context *context, const MetricInput *input, double
     return ASSAY_OK;
 }
 
-/* Of always predicting the majority class. */
-static double baseline_value(const Metric *metric, const Baseline *baseline) {
+double margins_baseline(const Metric *metric, const Baseline *baseline) {
     const double values[] = {[RATE_RECALL] = 1 / (double)baseline->class_count,
                              [ACCURACY] = baseline->majority_share,
                              [ERROR] = 1 - baseline->majority_share,
@@ -384,20 +383,19 @@ static void narrow_to_costs(const Metric *metric, const Target *target, Scale *s
     OF_LOSSES(row_hits, which), .scale.is_fraction = true, .scale.maximum = 1, \
                                 .traits = METRIC_IS_PROPORTION
 #define RATE(rate, how) RATIO_METRIC(&class_rates[rate], how), .formula = (rate)
-#define AGREEMENT(which) \
-    OF_MARGINS, .scale = {.minimum = -1, .maximum = 1}, .formula = (which), MAIN
 #define BINARY(rate, shown) RATE(rate, AVERAGE_BINARY), .listing = (shown)
 #define AVERAGED(rate, how) RATE(rate, how), .listing = LISTED_FOR_MANY_CLASSES
 #define POOLED OF_HITS(ACCURACY), .listing = LISTED_FOR_MANY_CLASSES
-#define MAIN .listing = LISTED_ALWAYS, .baseline = baseline_value
+#define MAIN .listing = LISTED_ALWAYS, .baseline = margins_baseline
 
 CLASS_METRIC(accuracy, "the share of rows given the right class", OF_HITS(ACCURACY), MAIN);
 CLASS_METRIC(error, "the share of rows given a wrong class", OF_HITS(ERROR),
-             .scale.lower_is_better = true, .listing = LISTED_IN_FULL, .baseline = baseline_value);
+             .scale.lower_is_better = true, .listing = LISTED_IN_FULL,
+             .baseline = margins_baseline);
 CLASS_METRIC(balanced_accuracy, "the mean recall of the classes that occur",
              RATE(RATE_RECALL, AVERAGE_MACRO), MAIN);
-CLASS_METRIC(kappa, "Cohen's agreement beyond chance", AGREEMENT(KAPPA));
-CLASS_METRIC(mcc, "Matthews' correlation of predicted and actual classes", AGREEMENT(MCC));
+CLASS_METRIC(mcc, "Matthews' correlation of predicted and actual classes", OF_MARGINS,
+             .scale = {.minimum = -1, .maximum = 1}, .formula = MCC, MAIN);
 CLASS_METRIC(precision, "the share of predicted positives that are positive",
              BINARY(RATE_PRECISION, LISTED_ALWAYS));
 CLASS_METRIC(recall, "the share of positives that are found", BINARY(RATE_RECALL, LISTED_ALWAYS));

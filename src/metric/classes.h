@@ -13,6 +13,12 @@ Status margins_row_effects(Context *context, const MetricInput *input, const dou
                            RowEffects *effects);
 Status margins_no_information(Context *context, const MetricInput *input, double *value);
 
+/* Of always predicting the majority class. */
+double margins_baseline(const Metric *metric, const Baseline *baseline);
+
+/* The `formula` that makes those functions the plain kappa's. */
+enum { FORMULA_KAPPA = RATE_COUNT };
+
 const Confusion *margins_shares(const MetricInput *input);
 
 /* The metric on these margins, which are shares, and its slope in each. O(classes). */

@@ -37,4 +37,5 @@ def test_delong_interval_matches_proc(assay, name):
 
 def test_every_metric_has_a_reference(assay):
     listed = {metric["name"] for metric in assay.json("list", "metrics")["metrics"]}
-    assert listed == {spec.partition(":")[0] for case in CASES.values() for spec in case["values"]}
+    specs = [spec for case in CASES.values() for spec in case["values"]]
+    assert listed == {spec.partition(":")[0] for spec in specs if not spec.startswith("neg_")}

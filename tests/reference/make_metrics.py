@@ -23,6 +23,12 @@ table <- read.csv(commandArgs(TRUE)[1])
 curve <- pROC::roc(table$actual, table$prob_yes, levels = c("no", "yes"), direction = "<")
 cat(format(packageVersion("pROC")), sprintf("%.17g", c(pROC::ci.auc(curve), pROC::var(curve))))
 """
+GLM = """
+given <- lapply(strsplit(commandArgs(TRUE), ","), as.numeric)
+fit <- glm(given[[1]] ~ offset(qlogis(given[[2]])), quasibinomial, weights = given[[3]],
+           control = list(epsilon = 1e-15, maxit = 100))
+cat(sprintf("%.17g", coef(fit)))
+"""
 
 
 def write(name, columns):
@@ -63,6 +69,12 @@ def class_metrics(actual, predicted, weight):
         "error": metrics.zero_one_loss(**pair),
         "balanced_accuracy": metrics.balanced_accuracy_score(**pair),
         "kappa": metrics.cohen_kappa_score(actual, predicted, sample_weight=weight),
+        **{
+            f"kappa:weights={power}": metrics.cohen_kappa_score(
+                actual, predicted, weights=power, sample_weight=weight
+            )
+            for power in ("linear", "quadratic")
+        },
         "mcc": metrics.matthews_corrcoef(**pair),
         **class_rates(actual, predicted, weight),
     }
@@ -81,8 +93,8 @@ def hand_till(actual, chances, weight):
     return np.mean(areas)
 
 
-def calibration_error(hits, chances, weight):
-    bins = np.minimum(9, (chances * 10).astype(int))
+def calibration_error(hits, chances, weight, count=10):
+    bins = np.minimum(count - 1, (chances * count).astype(int))
     return np.abs(np.bincount(bins, weight * (hits - chances))).sum() / weight.sum()
 
 
@@ -103,12 +115,20 @@ def cutoff_metrics(actual, scores, weight):
     for level in (0.1, 0.25, 0.8):
         values[f"recall_at_fpr:fpr={level}"] = tpr[fpr <= level].max()
         values[f"precision_at_recall:recall={level}"] = precision[recall >= level].max()
+        values[f"partial_auc:max_fpr={level}"] = metrics.roc_auc_score(
+            actual, scores, max_fpr=level, **given
+        )
         values[f"lift:top={level}"] = np.interp(level, flagged, tpr) / level
     return values
 
 
 def risk_metrics(actual, risks, weight):
-    values = {"calibration_slope": calibration_slope(actual, risks, weight)}
+    vectors = [",".join(map(repr, each.tolist())) for each in (actual, risks, weight)]
+    values = {
+        "calibration_slope": calibration_slope(actual, risks, weight),
+        "calibration_intercept": float(subprocess.check_output(["Rscript", "-e", GLM, *vectors])),
+        "observed_expected": (weight @ actual) / (weight @ risks),
+    }
     for threshold in (0.2, 0.7):
         shares = metrics.confusion_matrix(
             actual, risks >= threshold, sample_weight=weight, normalize="all"
@@ -139,6 +159,8 @@ def probability_metrics(actual, chances, weight):
         "deviance": 2 * log_loss,
         "quadratic_loss": np.average(((truth - chances) ** 2).sum(axis=1), weights=weight),
         "brier": metrics.brier_score_loss(actual, chances, sample_weight=weight),
+        "ece:bins=4": calibration_error(*binned, weight, 4),
+        "neg_log_loss": -log_loss,
         "ece": calibration_error(*binned, weight),
         **(risk_metrics(*pair, weight) if is_binary else top_k(actual, chances, weight)),
     }
@@ -154,6 +176,12 @@ def regression_metrics(actual, predicted, weight):
         "mse": metrics.mean_squared_error(**pair),
         "rmse": metrics.root_mean_squared_error(**pair),
         "mae": mae,
+        "median_ae": metrics.median_absolute_error(**pair),
+        "neg_median_absolute_error": -metrics.median_absolute_error(**pair),
+        "neg_root_mean_squared_error": -metrics.root_mean_squared_error(**pair),
+        "mase": mae / np.average(abs(np.diff(actual)), weights=weight[1:]),
+        "mase:season=7": mae / np.average(abs(actual[7:] - actual[:-7]), weights=weight[7:]),
+        "mase:scale=4": mae / 4,
         "pinball": metrics.mean_pinball_loss(**pair),
         "pinball:quantile=0.9": metrics.mean_pinball_loss(**pair, alpha=0.9),
         "mape": metrics.mean_absolute_percentage_error(**pair),

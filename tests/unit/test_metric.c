@@ -85,6 +85,9 @@ static void check_every_metric(Context *context, Check check) {
 
 static void check_no_information(Context *context, const Metric *metric,
                                  ModelPredictions *predictions, double *weights) {
+    if (metric->type->traits & METRIC_READS_ORDER) {
+        return;
+    }
     weights[1] = 5;
     const ModelPredictions pairs = all_pairs(context, predictions);
     double value = 0;

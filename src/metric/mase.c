@@ -1,0 +1,244 @@
+/* The mean absolute scaled error (Hyndman and Koehler 2006): the mean of |p - y| / s, where s is
+ * the mean of |y(t) - y(t - season)|, the error of a naive forecast. Each cluster is a series with
+ * its own s. Rows are in the order of their times, or else as they come. s is taken from the scored
+ * rows, or from the whole data set that they were split from, unless it is given. O(n log n).
+ * Checked against its definition, in NumPy. */
+#include "base/sort.h"
+#include "metric/metric.h"
+
+#include <math.h>
+
+typedef struct Settings {
+    int64_t season;
+    double scale;
+} Settings;
+
+static const Parameter parameters[] = {
+    {PARAMETER(INTEGER, "season", Settings, season), .fallback = "1", .minimum = 1,
+     .maximum = INT32_MAX, .help = "how many times back the naive forecast looks"},
+    {PARAMETER(NUMBER, "scale", Settings, scale), .minimum = 0, .maximum = INFINITY,
+     .exclusive = true, .help = "the naive forecast's mae, if it is known from the training rows"},
+    {0},
+};
+
+/* The rows that give the scale. */
+typedef struct History {
+    size_t count;
+    const double *values;
+    const double *weights;
+    const Column *series;   /* may be NULL */
+    const int32_t *periods; /* may be NULL */
+} History;
+
+/* Weighted sums over a series, in a unit near the largest value. */
+typedef struct SeriesSums {
+    double errors;
+    double steps;
+    double step_weight;
+} SeriesSums;
+
+typedef struct Scaled {
+    const char *reason; /* why there is no value, else NULL */
+    History history;
+    const double *steps; /* by row of the history: |y(t) - y(t - season)|, or NaN */
+    SeriesSums *sums;
+    double shrink;
+    double lighten;
+    double value;
+} Scaled;
+
+static size_t series_count(const History *history) {
+    return history->series != NULL ? history->series->level_count : 1;
+}
+
+static size_t series_at(const History *history, size_t row) {
+    return history->series != NULL ? (size_t)history->series->codes[row] : 0;
+}
+
+static Status rank_times(Arena *arena, const double *times, size_t count, const int32_t **periods) {
+    int32_t *order = NULL;
+    int32_t *ranks = NULL;
+    NEW_UNSET(arena, order, count);
+    NEW(arena, ranks, count);
+    TRY(sort_order(arena, times, count, order));
+    for (size_t i = 1; i < count; i++) {
+        ranks[order[i]] = ranks[order[i - 1]] + (times[order[i]] != times[order[i - 1]]);
+    }
+    *periods = ranks;
+    return ASSAY_OK;
+}
+
+static Status find_history(Arena *arena, const ModelPredictions *rows, History *history) {
+    const Dataset *whole = rows->dataset;
+    if (whole == NULL) {
+        *history = (History){rows->count, rows->actual.values, NULL, rows->clusters, rows->periods};
+        return ASSAY_OK;
+    }
+    *history = (History){whole->row_count, whole->target.values, whole->weights,
+                         whole->groups_are_copies ? NULL : whole->groups, NULL};
+    return whole->times != NULL
+               ? rank_times(arena, whole->times, whole->row_count, &history->periods)
+               : ASSAY_OK;
+}
+
+/* Sorts the rows by series and time, and finds for each the one a season before it. */
+static Status find_steps(Arena *arena, uint64_t season, Scaled *scaled) {
+    const History *history = &scaled->history;
+    uint64_t *keys = NULL;
+    int32_t *rows = NULL;
+    uint32_t *seen = NULL;
+    double *steps = NULL;
+    NEW_UNSET(arena, keys, history->count);
+    NEW_UNSET(arena, rows, history->count);
+    NEW_UNSET(arena, steps, history->count);
+    NEW(arena, seen, series_count(history));
+    bool is_sorted = true;
+    for (size_t row = 0; row < history->count; row++) {
+        const uint64_t series = series_at(history, row);
+        keys[row] = series << 32U |
+                    (history->periods != NULL ? (uint32_t)history->periods[row] : seen[series]++);
+        rows[row] = (int32_t)row;
+        is_sorted &= row == 0 || keys[row - 1] < keys[row];
+    }
+    TRY(is_sorted ? ASSAY_OK : sort_keys(arena, keys, rows, history->count));
+    for (size_t i = 0, before = 0; i < history->count; i++) {
+        if (i > 0 && keys[i] == keys[i - 1]) {
+            scaled->reason = "several rows of one series share a time; give each series as a "
+                             "cluster or group, or give mase:scale";
+        }
+        while (keys[before] + season < keys[i]) {
+            before++;
+        }
+        steps[rows[i]] = keys[before] + season != keys[i]
+                             ? (double)NAN
+                             : fabs(history->values[rows[i]] * scaled->shrink -
+                                    history->values[rows[before]] * scaled->shrink);
+    }
+    scaled->steps = steps;
+    return ASSAY_OK;
+}
+
+static Status open_history(Arena *arena, const StatisticsRequest *request, Scaled *scaled) {
+    const ModelPredictions *rows = request->predictions;
+    const Settings *settings = request->metric->settings;
+    if (!isnan(settings->scale)) {
+        scaled->shrink = 1 / settings->scale;
+        return ASSAY_OK;
+    }
+    TRY(find_history(arena, rows, &scaled->history));
+    double largest = 0;
+    for (size_t row = 0; row < scaled->history.count; row++) {
+        const double size = fabs(scaled->history.values[row]);
+        largest = size > largest ? size : largest;
+    }
+    scaled->shrink = 1 / unit_near(largest);
+    return find_steps(arena, (uint64_t)settings->season, scaled);
+}
+
+static size_t series_of(const Scaled *scaled, const ModelPredictions *rows, size_t row) {
+    return series_at(&scaled->history,
+                     rows->dataset != NULL ? (size_t)rows->dataset_rows[row] : row);
+}
+
+static double error_at(const Scaled *scaled, const ModelPredictions *rows, size_t row) {
+    return fabs(rows->model.values[row] * scaled->shrink -
+                rows->actual.values[row] * scaled->shrink);
+}
+
+/* A scale that was given is the unit. */
+static double scale_of(const Scaled *scaled, size_t series) {
+    const SeriesSums *sums = &scaled->sums[series];
+    return scaled->steps != NULL ? sums->steps / sums->step_weight : 1;
+}
+
+static void sum_steps(const ModelPredictions *rows, Scaled *scaled) {
+    const History *history = &scaled->history;
+    const double *weights = rows->dataset != NULL ? history->weights : rows->weights;
+    const double lighten = weights_lighten(weights, history->count);
+    for (size_t row = 0; row < history->count; row++) {
+        if (!isnan(scaled->steps[row])) {
+            SeriesSums *sums = &scaled->sums[series_at(history, row)];
+            sums->steps += weight_at(weights, row) * lighten * scaled->steps[row];
+            sums->step_weight += weight_at(weights, row) * lighten;
+        }
+    }
+}
+
+static void sum_errors(const ModelPredictions *rows, Scaled *scaled) {
+    scaled->lighten = weights_lighten(rows->weights, rows->count);
+    double total = 0;
+    for (size_t row = 0; row < rows->count; row++) {
+        const double weight = weight_at(rows->weights, row) * scaled->lighten;
+        SeriesSums *sums = &scaled->sums[series_of(scaled, rows, row)];
+        if (weight > 0 && scaled->steps != NULL && sums->steps == 0) {
+            scaled->reason = sums->step_weight == 0
+                                 ? "a series has no two rows that are a season apart"
+                                 : "the naive forecast of a series makes no error";
+        }
+        sums->errors += weight > 0 ? weight * error_at(scaled, rows, row) : 0;
+        total += weight;
+    }
+    scaled->value = 0;
+    for (size_t series = 0; series < series_count(&scaled->history); series++) {
+        const double errors = scaled->sums[series].errors;
+        scaled->value += errors > 0 ? errors / total / scale_of(scaled, series) : 0;
+    }
+}
+
+static Status scale_errors(Context *context, const StatisticsRequest *request,
+                           const void **statistics) {
+    Scaled *scaled = NULL;
+    NEW(context->arena, scaled, 1);
+    *statistics = scaled;
+    if (request->earlier != NULL) {
+        *scaled = *(const Scaled *)request->earlier;
+    } else {
+        TRY(open_history(context->arena, request, scaled));
+    }
+    if (scaled->reason == NULL) {
+        NEW(context->arena, scaled->sums, series_count(&scaled->history));
+        sum_steps(request->predictions, scaled);
+        sum_errors(request->predictions, scaled);
+    }
+    return ASSAY_OK;
+}
+
+static Status value(Context *context, const MetricInput *input, Measurement *found) {
+    (void)context;
+    const Scaled *scaled = input->statistics;
+    found->value = scaled->value;
+    found->reason = scaled->reason;
+    return ASSAY_OK;
+}
+
+/* A row brings its scaled error and, if the scale is of these rows, moves that by its step. */
+static Status influence(Context *context, const MetricInput *input, MeanSample *sample) {
+    const Scaled *scaled = input->statistics;
+    const ModelPredictions *rows = input->predictions;
+    const bool moves_scale = scaled->steps != NULL && rows->dataset == NULL;
+    double *values = NULL;
+    NEW_UNSET(context->arena, values, rows->count);
+    for (size_t row = 0; row < rows->count; row++) {
+        const size_t series = series_of(scaled, rows, row);
+        const double scale = scale_of(scaled, series);
+        const SeriesSums *sums = &scaled->sums[series];
+        double effect = error_at(scaled, rows, row) / scale - scaled->value;
+        if (moves_scale && !isnan(scaled->steps[row])) {
+            effect -= sums->errors / sums->steps * (scaled->steps[row] / scale - 1);
+        }
+        values[row] = scale > 0 ? effect : 0; /* else the series has no weight */
+    }
+    sample->values = values;
+    return ASSAY_OK;
+}
+
+const MetricType mase_metric = {
+    .entry = {"mase", "the mae relative to that of a naive forecast", parameters, sizeof(Settings)},
+    .target = OF_NUMBERS,
+    .need = NEEDS_VALUES,
+    .scale = {.lower_is_better = true, .maximum = INFINITY},
+    .traits = METRIC_READS_ORDER,
+    .value = value,
+    .sufficient_statistics = scale_errors,
+    .influence = influence,
+};
