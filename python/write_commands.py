@@ -18,9 +18,10 @@ OPENING = '''"""A function for each command. python/write_commands.py writes thi
 from collections.abc import Mapping
 from typing import Any, Literal, cast
 
-from ._request import execute
+from ._execute import execute
+from ._help import leading
 from ._result import Result, Sample
-from ._types import Column, Data, Learners, Names, Outputs, Path, Values
+from ._types import Column, Data, Learners, Metrics, Names, Outputs, Path, Splits, Values
 
 
 def _call(command: str, arguments: dict[str, Any], *inputs: str) -> Result:
@@ -43,7 +44,8 @@ RESULTS = [
     (
         "data",
         "data: Data | None = None",
-        "a path, a data frame or a dict of columns; several, as a list or a dict by name. "
+        "a path, a data frame, a dict of columns or the Result of a run; several, as a list or a "
+        "dict by name. "
         "Leave it out to give values as `actual`, and `predicted` or `score`",
     ),
     ("*more", "*more: Data", "further files or tables"),
@@ -85,6 +87,7 @@ BY_NAME = {
     "cost_matrix": "Data",
     "external": "Names | Mapping[str, str]",
     "header": "bool",
+    "metric": "Metrics",
     "over": "str | Mapping[str, Values]",
     "pair": "Names",
     "positive": "str | float",
@@ -101,6 +104,55 @@ HELP = {
     "out for this model",
     "test_data": "test on this file, table or (X, y), after training on all of `data`",
     "ignore": "columns to leave out",
+}
+
+# Help opens with these examples, and then these arguments.
+OPENINGS = {
+    "run": (
+        [
+            'result = assay.run((X, y), [LogisticRegression(), "forest"], metric="auc")',
+            "result.predictions  # out of fold",
+            "assay.roc(result, cost_fn=5)",
+        ],
+        "data learners metric plan target group time",
+    ),
+    "split": (
+        ['assay.split((X, y), plan="cv:folds=5", save_splits="folds.csv")'],
+        "data plan group",
+    ),
+    "score": (
+        [
+            'result = assay.score(actual=y, score=p, metric=["auc", "brier"])',
+            "result.results[0].metrics.auc.low",
+        ],
+        "actual predicted score metric positive by cluster",
+    ),
+    "roc": (
+        ["assay.roc(actual=y, score=p, cost_fn=5).optimal.threshold"],
+        "actual score positive cost_fp cost_fn min_recall max_fpr",
+    ),
+    "compare": (
+        ['assay.compare(actual=y, score={"old": q, "new": p}, metric="auc").pairs[0].p'],
+        "data actual predicted score metric baseline cluster",
+    ),
+    "ceiling": (['assay.ceiling(actual=y, score={"old": q, "new": p})'], "data metric margin"),
+    "power": (["assay.power(sd=0.3, difference=0.03)"], "data difference sd items"),
+    "interval": (["assay.interval(75, 100)"], "successes trials level"),
+    "curve": (
+        ['assay.curve((X, y), LogisticRegression(), over={"C": [0.01, 1, 100]})'],
+        "data learners over metric plan",
+    ),
+    "decompose": (['assay.decompose((X, y), "c45", resamples=20)'], "data learners over resamples"),
+    "model": (['assay.model((X, y), "c45")'], "data learners target"),
+    "quiz": (['assay.quiz((X, y), "c45")'], "data learners target"),
+    "generate": (['assay.generate("waveform:rows=500").to_pandas()'], "name seed"),
+    "report": (['assay.report(actual=y, score={"old": q, "new": p}).save("report.html")'], "data"),
+    "merge": (['assay.merge("first.db", "second.db", output="all.db")'], "data output"),
+    "list": (['assay.list("metrics")'], "topic name"),
+}
+DIRECTIONS = {
+    "lower_is_better": ("bool", "the first function in `metric` is a loss (default: by trying it)"),
+    "higher_is_better": ("bool", "it is a gain"),
 }
 
 
@@ -127,11 +179,17 @@ def keywords_of(command: dict[str, Any]) -> list[tuple[str, str, str]]:
         text = HELP.get(name) or flag["help"]
         if kind.endswith(("Column", "Outputs")):
             text += "; or the values themselves"
+        if name == "metric":
+            text += "; names, or functions of (actual, predicted)"
+        if name == "plan" and "learners" in (each[0] for each in POSITIONALS[command["name"]]):
+            kind, text = "Splits", text + "; or a splitter, or a list of (training, test) rows"
         if flag.get("default") is not None and "default" not in text:
             text += f" (default: {flag['default']})"
         found[name] = (kind, text)
         if name == "score":
             found["classes"] = ("Values", "the class of each column of a 2-D `score`, if unsorted")
+    if "metric" in found:
+        found |= {name: each for name, each in DIRECTIONS.items() if name not in found}
     if takes_estimators:
         found["n_jobs"] = ("int", "how many estimators joblib fits at once; -1 for all cores")
     return [(name, f"{name}: {kind} | None = None", text) for name, (kind, text) in found.items()]
@@ -147,19 +205,25 @@ def function_for(command: dict[str, Any]) -> str:
     keywords = keywords_of(command)
     star = [] if positionals[-1][0] == "*more" else ["*"]
     declarations = [*(each[1] for each in positionals), *star, *(each[1] for each in keywords)]
-    arguments = "\n".join(wrap(f"{key}: {text}.", 8, 12) for key, _, text in positionals + keywords)
+    examples, leading = OPENINGS[name][0], OPENINGS[name][1].split()
+    lines = {key: wrap(f"{key}: {text}.", 8, 12) for key, _, text in positionals + keywords}
+    sections = [
+        "\n".join(f"    >>> {line}" for line in examples),
+        "\n".join(["    Args:", *map(lines.pop, leading)]),
+        wrap(command["description"], 4, 4),
+        *(["\n".join(["    Other Args:", *lines.values()])] if lines else []),
+    ]
+    body = "\n\n".join(sections)
     inputs = ", ".join(f'"{key}"' for key, _, _ in positionals if key not in ("*more", "learners"))
     call = f'_call("{name}", locals(), {inputs})'
     kind, call = ("Sample", f"cast(Sample, {call})") if name == "generate" else ("Result", call)
     return f'''
 
+@leading({", ".join(map(json.dumps, leading))})
 def {name}({", ".join(declarations)},) -> {kind}:
     """{summary[0].upper()}{summary[1:]}.
 
-{wrap(command["description"], 4, 4)}
-
-    Args:
-{arguments}
+{body}
     """
     return {call}
 '''

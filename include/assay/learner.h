@@ -52,9 +52,13 @@ typedef struct assay_trial {
     const int32_t *groups; /* codes from 0 */
     const double *times;
 
-    /* Only for a learner that accepts it. If it is not NULL it has all of the features, and the four
-     * arrays that describe them above are NULL. */
+    /* Only for a learner that accepts it. If it is not NULL it has all of the features, and the
+     * four arrays that describe them above are NULL. */
     const assay_sparse *sparse;
+
+    /* By test row, and NaN on entry. Of two classes, a learner without probabilities may set here,
+     * beside each row's class, a score that is higher for the second class. */
+    double *margins;
 } assay_trial;
 
 /* The value, as typed, that the option "over" gives the parameter `name` in this trial, or NULL if

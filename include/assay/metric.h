@@ -42,7 +42,7 @@ typedef assay_status (*assay_metric_callback)(void *user, const assay_metric_row
                                               double *value, assay_error *error);
 
 typedef struct assay_metric_definition {
-    const char *name; /* its key in the report: no built-in metric's, and without , : or = */
+    const char *name; /* its key in the report, without , : or =; it hides a built-in metric's */
 
     /* Any text that changes when its values would, by which a store tells apart learners that were
      * tuned with it. May be NULL. */

@@ -3,6 +3,7 @@
 #define ASSAY_REPORT_H
 
 #include "core.h"
+#include "table.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -118,6 +119,21 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_report_columns(const assay_report *r
                                                            assay_column_callback callback,
                                                            assay_progress_callback on_progress,
                                                            void *user, assay_error *error);
+
+/* One learner's predictions of the test rows of one data set. It borrows from its report. */
+typedef struct assay_predictions {
+    assay_table *table;   /* the columns that "save-predictions" writes; the caller frees it */
+    const char *positive; /* the positive class; NULL if there is none */
+    double test_fraction; /* for the option of that name; NaN if the rows are one test set */
+    uint64_t reserved[4]; /* room for later releases' fields */
+} assay_predictions;
+
+/* By data set and then learner. There are none without assay_request_keep_predictions. */
+ASSAY_API size_t assay_report_predictions_count(const assay_report *report);
+ASSAY_API ASSAY_MUST_USE assay_status assay_report_predictions(const assay_report *report,
+                                                               size_t index,
+                                                               assay_predictions *predictions,
+                                                               assay_error *error);
 
 ASSAY_API void assay_text_free(char *text);
 ASSAY_API void assay_report_free(assay_report *report);

@@ -14,7 +14,9 @@ extern "C" {
 
 typedef struct assay_request assay_request;
 
-/* Starts a request for a command, such as "run" or "ceiling". */
+/* Starts a request for a command, such as "run" or "ceiling"; or for "metric", which reads as
+ * "score" does and reports only one metric's `estimate`, without its interval if "value-only" is
+ * set. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_request_new(const char *command,
                                                         assay_request **request,
                                                         assay_error *error);
@@ -58,12 +60,23 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_learner(assay_request *r
 ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_metric(
     assay_request *request, const assay_metric_definition *definition, assay_error *error);
 
+/* Adds a split of the caller's own, in place of the option "plan". Its rows are those of the input
+ * that was added `input`-th, both counted from 0, and are copied. Add repeated folds repeat by
+ * repeat: the design that intervals and tests allow for is read from the rows. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_request_add_split(
+    assay_request *request, size_t input, const int32_t *training, size_t training_count,
+    const int32_t *test, size_t test_count, assay_error *error);
+
+/* Has "run" keep its predictions for assay_report_predictions, unless they would take more than
+ * about `most_bytes`. */
+ASSAY_API void assay_request_keep_predictions(assay_request *request, size_t most_bytes);
+
 /* Says that the identity of a learner already added may miss a change, as in code that it calls.
  * A run that resumes from a store then trains one stored split again, and stops if it differs. */
 ASSAY_API void assay_request_recheck_learner(assay_request *request, const char *name);
 
-/* Says that a learner already added reads the trial's `sparse`. Otherwise sparse features are filled
- * in for it. */
+/* Says that a learner already added reads the trial's `sparse`. Otherwise sparse features are
+ * filled in for it. */
 ASSAY_API void assay_request_accept_sparse(assay_request *request, const char *name);
 
 /* Says that the caller will write to `path` afterwards. Executing then fails before any work if

@@ -4,6 +4,8 @@ Each of the command's analyses is a function here, with a keyword for each flag:
 
     assay.run(data, learners=["c45", "1r"], plan="cv:repeats=10")
     assay.score(actual=y, score=p)
+
+assay.metric("auc", y, p) gives one figure, and assay.scorer("auc") serves scikit-learn.
 """
 
 from . import _library
@@ -26,6 +28,7 @@ from ._commands import (
 )
 from ._commands import list as list
 from ._errors import Error, FileError, InputError, LearnerError, UsageError
+from ._measure import Estimate, metric, scorer
 from ._monitor import Monitor
 from ._result import Record, Result, Sample
 from ._splitter import Plan
@@ -35,6 +38,7 @@ __version__: str = _library.version().decode()
 # Not `list`, which would hide the built-in one.
 __all__ = [
     "Error",
+    "Estimate",
     "FileError",
     "InputError",
     "LearnerError",
@@ -51,6 +55,7 @@ __all__ = [
     "generate",
     "interval",
     "merge",
+    "metric",
     "model",
     "power",
     "quiz",
@@ -58,6 +63,7 @@ __all__ = [
     "roc",
     "run",
     "score",
+    "scorer",
     "split",
 ]
 

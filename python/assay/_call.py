@@ -3,10 +3,11 @@
 import queue
 import threading
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ._errors import Error
 from ._library import ProgressCallback
+from ._notebook import ProgressBar
 
 T = TypeVar("T")
 
@@ -23,7 +24,13 @@ class Call:
 
     def __init__(self) -> None:
         stopped = self.stopped = threading.Event()
-        self.on_progress = ProgressCallback(lambda *_: stopped.is_set())
+        bar = self._bar = ProgressBar()
+
+        def on_progress(_user: object, progress: Any) -> bool:
+            bar.state = progress[0].stage, progress[0].done, progress[0].total
+            return stopped.is_set()
+
+        self.on_progress = ProgressCallback(on_progress)
         self._errands: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
 
     def run(self, work: Callable[[], T]) -> T:
@@ -46,6 +53,7 @@ class Call:
             self.stopped.set()
             raise
         finally:
+            self._bar.close()
             if thread.is_alive():
                 thread.join()  # a second Ctrl-C leaves it behind, with all that it borrows
         if errors:
@@ -68,6 +76,7 @@ class Call:
 
     def _serve(self) -> None:
         while True:
+            self._bar.show()
             try:
                 errand = self._errands.get(timeout=_SIGNAL_POLL_SECONDS)
             except queue.Empty:

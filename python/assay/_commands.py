@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Literal, cast
 
-from ._request import execute
+from ._execute import execute
+from ._help import leading
 from ._result import Result, Sample
-from ._types import Column, Data, Learners, Names, Outputs, Path, Values
+from ._types import Column, Data, Learners, Metrics, Names, Outputs, Path, Splits, Values
 
 
 def _call(command: str, arguments: dict[str, Any], *inputs: str) -> Result:
@@ -17,12 +18,13 @@ def _call(command: str, arguments: dict[str, Any], *inputs: str) -> Result:
     return execute(command, given, keywords)
 
 
+@leading("data", "learners", "metric", "plan", "target", "group", "time")
 def run(
     data: Data,
     learners: Learners | None = None,
     *,
-    plan: str | None = None,
-    metric: Names | None = None,
+    plan: Splits | None = None,
+    metric: Metrics | None = None,
     cost_matrix: Data | None = None,
     save_predictions: Path | None = None,
     save_scores: Path | None = None,
@@ -68,34 +70,43 @@ def run(
     seed: int | None = None,
     threads: int | None = None,
     figures: bool | None = None,
+    lower_is_better: bool | None = None,
+    higher_is_better: bool | None = None,
     n_jobs: int | None = None,
 ) -> Result:
     """Train learners, and estimate how well they will do on new data.
+
+    >>> result = assay.run((X, y), [LogisticRegression(), "forest"], metric="auc")
+    >>> result.predictions  # out of fold
+    >>> assay.roc(result, cost_fn=5)
+
+    Args:
+        data: a path, a data frame, a dict of columns, (X, y) or generated data; several, as a list
+            or a dict by name.
+        learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
+        metric: what to measure; learners are compared on the first; names, or functions of (actual,
+            predicted).
+        plan: how rows are split for training and testing (default: cv:folds=10, or time with
+            `time`); or a splitter, or a list of (training, test) rows.
+        target: what to predict (default: the last column with no other role); or the values
+            themselves.
+        group: rows with the same value here stay on one side of every split (default: a column such
+            as patient or user_id); or the values themselves.
+        time: numbers or dates that order the rows; the plan is then time, unless another is given;
+            or the values themselves.
 
     Trains each learner on part of each data set and tests it on the rest, all on the same splits.
     With two or more learners it says whether they differ; with several data sets too, whether those
     are too easy or too hard to show a difference. assay.list() shows the learners, plans and
     metrics.
 
-    Args:
-        data: a path, a data frame, a dict of columns, (X, y) or generated data; several, as a list
-            or a dict by name.
-        learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
-        plan: how rows are split for training and testing (default: cv:folds=10, or time with
-            `time`).
-        metric: what to measure; learners are compared on the first.
+    Other Args:
         cost_matrix: what each mistake costs: a row for each actual class, a column for each
             predicted.
         save_predictions: write every test row's prediction as CSV.
         save_scores: write every split's scores as CSV, for compare and ceiling.
-        target: what to predict (default: the last column with no other role); or the values
-            themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        group: rows with the same value here stay on one side of every split (default: a column such
-            as patient or user_id); or the values themselves.
-        time: numbers or dates that order the rows; the plan is then time, unless another is given;
-            or the values themselves.
         weight: how much each row counts; or the values themselves.
         test_data: test on this file, table or (X, y), after training on all of `data`.
         feature: columns to keep as features, though they look like ids.
@@ -141,11 +152,14 @@ def run(
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
         figures: False saves the time of making figures; True also lists them in `to_dict`.
+        lower_is_better: the first function in `metric` is a loss (default: by trying it).
+        higher_is_better: it is a gain.
         n_jobs: how many estimators joblib fits at once; -1 for all cores.
     """
     return _call("run", locals(), "data")
 
 
+@leading("data", "plan", "group")
 def split(
     data: Data,
     *,
@@ -179,20 +193,24 @@ def split(
 ) -> Result:
     """Make training and test splits, for use in any tool.
 
-    Splits a data set's rows by a plan, exactly as assay.run() does with the same options and seed.
-    assay.list("plans") shows the plans.
+    >>> assay.split((X, y), plan="cv:folds=5", save_splits="folds.csv")
 
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
         plan: how to split the rows, such as cv:folds=5 or holdout:test=0.2 (default: cv, or time
             with `time`).
+        group: rows with the same value here stay on one side of every split (default: a column such
+            as patient or user_id); or the values themselves.
+
+    Splits a data set's rows by a plan, exactly as assay.run() does with the same options and seed.
+    assay.list("plans") shows the plans.
+
+    Other Args:
         save_splits: write the splits as CSV, with the columns repeat, fold, row and part.
         target: what to predict (default: the last column with no other role); or the values
             themselves.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
-        group: rows with the same value here stay on one side of every split (default: a column such
-            as patient or user_id); or the values themselves.
         time: numbers or dates that order the rows; the plan is then time, unless another is given;
             or the values themselves.
         weight: how much each row counts; or the values themselves.
@@ -221,10 +239,11 @@ def split(
     return _call("split", locals(), "data")
 
 
+@leading("actual", "predicted", "score", "metric", "positive", "by", "cluster")
 def score(
     data: Data | None = None,
     *more: Data,
-    metric: Names | None = None,
+    metric: Metrics | None = None,
     by: Column | None = None,
     time: Column | None = None,
     actual: Column | None = None,
@@ -277,25 +296,32 @@ def score(
 ) -> Result:
     """Metrics with intervals, from any tool's predictions or scores.
 
-    Reads predictions beside the actual values, and gives every metric that applies, the confusion
-    matrix and calibration, each figure with an interval. Weights, clusters and folds are allowed
-    for. From a table of scores it gives each model's mean.
+    >>> result = assay.score(actual=y, score=p, metric=["auc", "brier"])
+    >>> result.results[0].metrics.auc.low
 
     Args:
-        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
-            it out to give values as `actual`, and `predicted` or `score`.
-        *more: further files or tables.
-        metric: measure only these (default: everything that applies).
-        by: give each subgroup's metrics too; or the values themselves.
-        time: numbers or dates that put the rows in time order (default: a column of dates); or the
-            values themselves.
         actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
             themselves.
         score: columns of scores or probabilities of the positive class, one for each model; or the
             values themselves.
-        classes: the class of each column of a 2-D `score`, if unsorted.
+        metric: measure only these (default: everything that applies); names, or functions of
+            (actual, predicted).
         positive: the class that a high score stands for (default: 1, true or yes).
+        by: give each subgroup's metrics too; or the values themselves.
+        cluster: the column that groups related items; or the values themselves.
+
+    Reads predictions beside the actual values, and gives every metric that applies, the confusion
+    matrix and calibration, each figure with an interval. Weights, clusters and folds are allowed
+    for. From a table of scores it gives each model's mean.
+
+    Other Args:
+        data: a path, a data frame, a dict of columns or the Result of a run; several, as a list or
+            a dict by name. Leave it out to give values as `actual`, and `predicted` or `score`.
+        *more: further files or tables.
+        time: numbers or dates that put the rows in time order (default: a column of dates); or the
+            values themselves.
+        classes: the class of each column of a 2-D `score`, if unsorted.
         probability: the scores are probabilities.
         threshold: predict the positive class from this score up (default: 0.5, for probabilities).
         id: the column that matches rows across models; or the values themselves.
@@ -316,7 +342,6 @@ def score(
         item: the column that names the test item or data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
-        cluster: the column that groups related items; or the values themselves.
         judge: a cheap rating of every item, where `value` has trusted ones for a few; or the values
             themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
@@ -345,6 +370,7 @@ def score(
     return _call("score", locals(), "data")
 
 
+@leading("actual", "score", "positive", "cost_fp", "cost_fn", "min_recall", "max_fpr")
 def roc(
     data: Data | None = None,
     *more: Data,
@@ -391,32 +417,36 @@ def roc(
 ) -> Result:
     """Which classifier and threshold suit your costs or limits.
 
+    >>> assay.roc(actual=y, score=p, cost_fn=5).optimal.threshold
+
+    Args:
+        actual: the column of true classes or values; or the values themselves.
+        score: columns of scores or probabilities of the positive class, one for each model; or the
+            values themselves.
+        positive: the class that a high score stands for (default: 1, true or yes).
+        cost_fp: the cost of a false positive: a number, or a column of each row's (default: 1); or
+            the values themselves.
+        cost_fn: the cost of a false negative, a missed positive: a number or a column (default: 1);
+            or the values themselves.
+        min_recall: choose the lowest false positive rate with at least this recall.
+        max_fpr: choose the highest recall with at most this false positive rate.
+
     Reads predictions, or classifiers' rates as rows of model,fpr,tpr, and finds the model and
     threshold with the least expected cost, or the best within limits. It says what that will find,
     flag and cost on new data. JSON and figures add each model's ROC, precision-recall, cost and
     decision curves.
 
-    Args:
-        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
-            it out to give values as `actual`, and `predicted` or `score`.
+    Other Args:
+        data: a path, a data frame, a dict of columns or the Result of a run; several, as a list or
+            a dict by name. Leave it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
         top: choose the highest recall that flags at most this share of the cases.
         prevalence: the share of positives where the model will be used (default: the data's).
-        cost_fp: the cost of a false positive: a number, or a column of each row's (default: 1); or
-            the values themselves.
-        cost_fn: the cost of a false negative, a missed positive: a number or a column (default: 1);
-            or the values themselves.
         min_precision: choose the highest recall with at least this precision.
-        max_fpr: choose the highest recall with at most this false positive rate.
-        min_recall: choose the lowest false positive rate with at least this recall.
         resamples: bootstrap resamples behind the threshold's interval (default: 1000).
-        actual: the column of true classes or values; or the values themselves.
         predicted: columns of predicted classes or values, one for each model; or the values
             themselves.
-        score: columns of scores or probabilities of the positive class, one for each model; or the
-            values themselves.
         classes: the class of each column of a 2-D `score`, if unsorted.
-        positive: the class that a high score stands for (default: 1, true or yes).
         probability: the scores are probabilities.
         id: the column that matches rows across models; or the values themselves.
         fold: the column of cross-validation folds; or the values themselves.
@@ -451,10 +481,11 @@ def roc(
     return _call("roc", locals(), "data")
 
 
+@leading("data", "actual", "predicted", "score", "metric", "baseline", "cluster")
 def compare(
     data: Data | None = None,
     *more: Data,
-    metric: Names | None = None,
+    metric: Metrics | None = None,
     interval: str | None = None,
     time: Column | None = None,
     sequential: bool | None = None,
@@ -518,16 +549,28 @@ def compare(
 ) -> Result:
     """Which differences between models are real, and how large.
 
+    >>> assay.compare(actual=y, score={"old": q, "new": p}, metric="auc").pairs[0].p
+
+    Args:
+        data: a path, a data frame, a dict of columns or the Result of a run; several, as a list or
+            a dict by name. Leave it out to give values as `actual`, and `predicted` or `score`.
+        actual: the column of true classes or values; or the values themselves.
+        predicted: columns of predicted classes or values, one for each model; or the values
+            themselves.
+        score: columns of scores or probabilities of the positive class, one for each model; or the
+            values themselves.
+        metric: compare by this (default: accuracy for classes, auc for scores, rmse for values);
+            names, or functions of (actual, predicted).
+        baseline: test each model against this one, instead of all pairs.
+        cluster: the column that groups related items; or the values themselves.
+
     Reads several models' scores, predictions or evaluation logs, and picks the test that is valid
     for them. For each pair of models it gives the difference, its interval, and whether chance
     could explain it. For three or more it gives each one's rank, and those that cannot be told from
     the best.
 
-    Args:
-        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
-            it out to give values as `actual`, and `predicted` or `score`.
+    Other Args:
         *more: further files or tables.
-        metric: compare by this (default: accuracy for classes, auc for scores, rmse for values).
         interval: the kind of interval for each model's own score: one of assay.list("intervals").
         time: numbers or dates that put the rows in time order (default: a column of dates); or the
             values themselves.
@@ -538,7 +581,6 @@ def compare(
         price: set scores against this cost of a run; for logs, cost or tokens; or the values
             themselves.
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
-        baseline: test each model against this one, instead of all pairs.
         adjust: how p-values allow for the number of pairs tested (default: holm).
         rope: use the Bayesian test, for which differences up to X do not matter.
         resamples: how many resamples a sampled test, or the intervals for ranks, draw.
@@ -557,7 +599,6 @@ def compare(
         item: the column that names the test item or data set; or the values themselves.
         value: the column or metric that holds the scores; or the values themselves.
         repeat: the column that tells repeated runs apart, or in-order; or the values themselves.
-        cluster: the column that groups related items; or the values themselves.
         judge: a cheap rating of every item, where `value` has trusted ones for a few; or the values
             themselves.
         all_items: for a list of solved items: how many there are in all, or a file of their ids.
@@ -566,11 +607,6 @@ def compare(
         task_weights: a table of each task's name and its weight in a suite's average.
         only: keep only the models, or the tasks, whose names match.
         exclude: drop the models and tasks whose names match.
-        actual: the column of true classes or values; or the values themselves.
-        predicted: columns of predicted classes or values, one for each model; or the values
-            themselves.
-        score: columns of scores or probabilities of the positive class, one for each model; or the
-            values themselves.
         classes: the class of each column of a 2-D `score`, if unsorted.
         positive: the class that a high score stands for (default: 1, true or yes).
         probability: the scores are probabilities.
@@ -601,10 +637,11 @@ def compare(
     return _call("compare", locals(), "data")
 
 
+@leading("data", "metric", "margin")
 def ceiling(
     data: Data | None = None,
     *more: Data,
-    metric: Names | None = None,
+    metric: Metrics | None = None,
     baseline: str | None = None,
     top: int | None = None,
     margin: float | None = None,
@@ -656,18 +693,23 @@ def ceiling(
 ) -> Result:
     """Whether a benchmark can still tell its best models apart.
 
+    >>> assay.ceiling(actual=y, score={"old": q, "new": p})
+
+    Args:
+        data: a path, a data frame, a dict of columns or the Result of a run; several, as a list or
+            a dict by name. Leave it out to give values as `actual`, and `predicted` or `score`.
+        metric: the metric to judge by, in place of the evident one; names, or functions of (actual,
+            predicted).
+        margin: the least room that matters, in the scores' own unit.
+
     Models that score alike may be alike, or the benchmark may be too easy (a ceiling) or too hard
     (a floor) to show a difference. Reads several models' scores or predictions on the same items or
     data sets, measures the room that the two leaders leave, and lists the items that may be broken.
 
-    Args:
-        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
-            it out to give values as `actual`, and `predicted` or `score`.
+    Other Args:
         *more: further files or tables.
-        metric: the metric to judge by, in place of the evident one.
         baseline: the model whose score is the floor, in place of `chance`.
         top: judge only the K models with the best means.
-        margin: the least room that matters, in the scores' own unit.
         lower_is_better: the scores are errors, times or costs.
         higher_is_better: more is better, whatever the scores' name suggests.
         min: the least score possible.
@@ -722,10 +764,11 @@ def ceiling(
     return _call("ceiling", locals(), "data")
 
 
+@leading("data", "difference", "sd", "items")
 def power(
     data: Data | None = None,
     *more: Data,
-    metric: Names | None = None,
+    metric: Metrics | None = None,
     time: Column | None = None,
     difference: float | None = None,
     items: int | None = None,
@@ -783,22 +826,27 @@ def power(
 ) -> Result:
     """The items needed to detect a difference, or what given items can show.
 
+    >>> assay.power(sd=0.3, difference=0.03)
+
+    Args:
+        data: a path, a data frame, a dict of columns or the Result of a run; several, as a list or
+            a dict by name. Leave it out to give values as `actual`, and `predicted` or `score`.
+        difference: the true difference to detect, in the scores' unit: 0.03 for 3 points of
+            accuracy.
+        sd: without a pilot, the standard deviation of the two models' difference on an item; with
+            `unpaired`, of one model's score.
+        items: how many items the test will have (default: as many as the pilot).
+
     Plans a comparison of two models. Finds how many test items it takes to detect a given
     difference, or the smallest difference that a given number can detect. The spread of the scores
     comes from `sd`, or from a pilot's scores or predictions.
 
-    Args:
-        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
-            it out to give values as `actual`, and `predicted` or `score`.
+    Other Args:
         *more: further files or tables.
-        metric: the pilot's metric; for predictions, a mean over rows (default: accuracy or mse).
+        metric: the pilot's metric; for predictions, a mean over rows (default: accuracy or mse);
+            names, or functions of (actual, predicted).
         time: numbers or dates that put the rows in time order (default: a column of dates); or the
             values themselves.
-        difference: the true difference to detect, in the scores' unit: 0.03 for 3 points of
-            accuracy.
-        items: how many items the test will have (default: as many as the pilot).
-        sd: without a pilot, the standard deviation of the two models' difference on an item; with
-            `unpaired`, of one model's score.
         power: the wanted chance of detecting the difference (default: 0.8).
         unpaired: each model will be tested on items of its own.
         textbook: plan for the plain t test, without the allowances of the default tests.
@@ -858,6 +906,7 @@ def power(
     return _call("power", locals(), "data")
 
 
+@leading("successes", "trials", "level")
 def interval(
     successes: int,
     trials: int,
@@ -870,15 +919,19 @@ def interval(
 ) -> Result:
     """The confidence interval for K successes in N trials.
 
-    Gives the range of true rates that agree with K successes in N independent trials, such as K
-    right answers on a test set of N items.
+    >>> assay.interval(75, 100)
 
     Args:
         successes: how many trials succeeded.
         trials: how many there were.
+        level: the confidence level of intervals and tests (default: 0.95).
+
+    Gives the range of true rates that agree with K successes in N independent trials, such as K
+    right answers on a test set of N items.
+
+    Other Args:
         interval: wilson, wald, exact or jeffreys (default: wilson, or exact if an outcome occurs 1
             to 4 times).
-        level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
         figures: False saves the time of making figures; True also lists them in `to_dict`.
@@ -886,13 +939,14 @@ def interval(
     return _call("interval", locals(), "successes", "trials")
 
 
+@leading("data", "learners", "over", "metric", "plan")
 def curve(
     data: Data,
     learners: Learners | None = None,
     *,
     over: str | Mapping[str, Values] | None = None,
-    plan: str | None = None,
-    metric: Names | None = None,
+    plan: Splits | None = None,
+    metric: Metrics | None = None,
     cost_matrix: Data | None = None,
     target: Column | None = None,
     problem: Literal["classification", "regression"] | None = None,
@@ -927,20 +981,28 @@ def curve(
     seed: int | None = None,
     threads: int | None = None,
     figures: bool | None = None,
+    lower_is_better: bool | None = None,
+    higher_is_better: bool | None = None,
     n_jobs: int | None = None,
 ) -> Result:
     """Training and test error against a parameter, or the amount of data.
 
-    Trains a learner at each value of one parameter, or on more and more rows, always on the same
-    splits. It marks the best setting and the simplest that is nearly as good, and says where the
-    learner overfits or underfits, or whether more data would help.
+    >>> assay.curve((X, y), LogisticRegression(), over={"C": [0.01, 1, 100]})
 
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
         learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
         over: what to vary: a parameter or rows, with values if you like, as in 'k=[1,5,15]'.
-        plan: how rows are split for training and testing (default: cv:folds=10).
-        metric: what to measure; the first picks the best (default: error or rmse).
+        metric: what to measure; the first picks the best (default: error or rmse); names, or
+            functions of (actual, predicted).
+        plan: how rows are split for training and testing (default: cv:folds=10); or a splitter, or
+            a list of (training, test) rows.
+
+    Trains a learner at each value of one parameter, or on more and more rows, always on the same
+    splits. It marks the best setting and the simplest that is nearly as good, and says where the
+    learner overfits or underfits, or whether more data would help.
+
+    Other Args:
         cost_matrix: what each mistake costs: a row for each actual class, a column for each
             predicted.
         target: what to predict (default: the last column with no other role); or the values
@@ -985,11 +1047,14 @@ def curve(
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
         figures: False saves the time of making figures; True also lists them in `to_dict`.
+        lower_is_better: the first function in `metric` is a loss (default: by trying it).
+        higher_is_better: it is a gain.
         n_jobs: how many estimators joblib fits at once; -1 for all cores.
     """
     return _call("curve", locals(), "data")
 
 
+@leading("data", "learners", "over", "resamples")
 def decompose(
     data: Data | None = None,
     learners: Learners | None = None,
@@ -997,7 +1062,7 @@ def decompose(
     over: str | Mapping[str, Values] | None = None,
     resamples: int | None = None,
     test_rows: int | None = None,
-    plan: str | None = None,
+    plan: Splits | None = None,
     model: Column | None = None,
     repeat: Column | None = None,
     cluster: Column | None = None,
@@ -1045,19 +1110,24 @@ def decompose(
 ) -> Result:
     """Split a model's loss into noise, bias and variance.
 
-    Trains each learner on many training sets, and splits its squared or 0-1 loss into bias, which
-    stays whatever the training set, and variance, which does not. On one of
-    assay.list("generators") the noise is known too. Without `learners`, it reads predictions from
-    several training sets: a column or file for each, or a long file with id and repeat columns.
-    With `learners`, `threshold` fits two classes as 0 and 1 and cuts the fit there.
+    >>> assay.decompose((X, y), "c45", resamples=20)
 
     Args:
         data: a data set, a generator's spec, or predictions.
         learners: specs such as "c45" and scikit-learn estimators: one, a list, or a dict by name.
         over: show the trade-off along a parameter: k, or 'k=[1,5,15]'.
         resamples: how many training sets to draw (default: 200).
+
+    Trains each learner on many training sets, and splits its squared or 0-1 loss into bias, which
+    stays whatever the training set, and variance, which does not. On one of
+    assay.list("generators") the noise is known too. Without `learners`, it reads predictions from
+    several training sets: a column or file for each, or a long file with id and repeat columns.
+    With `learners`, `threshold` fits two classes as 0 and 1 and cuts the fit there.
+
+    Other Args:
         test_rows: how many test points to draw from a generator (default: 1000).
-        plan: how a data set gives training sets (default: bootstrap).
+        plan: how a data set gives training sets (default: bootstrap); or a splitter, or a list of
+            (training, test) rows.
         model: in a long file of predictions, the column that names the model; or the values
             themselves.
         repeat: the column that names a prediction's training set; or the values themselves.
@@ -1118,11 +1188,12 @@ def decompose(
     return _call("decompose", locals(), "data")
 
 
+@leading("data", "learners", "target")
 def model(
     data: Data,
     learners: Names | None = None,
     *,
-    plan: str | None = None,
+    plan: Splits | None = None,
     m_estimate: float | None = None,
     lines: int | None = None,
     target: Column | None = None,
@@ -1155,18 +1226,23 @@ def model(
 ) -> Result:
     """Show a fitted model, its size, and how good each of its rules is.
 
-    Trains each learner on all rows and prints its tree, rules or coefficients. It gives the model's
-    size and, where they are defined, its AIC, BIC and description length. Each of these estimates
-    how far the training error is too low, and is set beside what cross-validation finds.
+    >>> assay.model((X, y), "c45")
 
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
         learners: one or more specs, such as "c45".
-        plan: how rows are split to measure optimism (default: cv:folds=10).
-        m_estimate: how many rows the prior is worth in a rule's m-estimate (default: 2).
-        lines: the most lines shown of one model; JSON always has them all (default: 40).
         target: what to predict (default: the last column with no other role); or the values
             themselves.
+
+    Trains each learner on all rows and prints its tree, rules or coefficients. It gives the model's
+    size and, where they are defined, its AIC, BIC and description length. Each of these estimates
+    how far the training error is too low, and is set beside what cross-validation finds.
+
+    Other Args:
+        plan: how rows are split to measure optimism (default: cv:folds=10); or a splitter, or a
+            list of (training, test) rows.
+        m_estimate: how many rows the prior is worth in a rule's m-estimate (default: 2).
+        lines: the most lines shown of one model; JSON always has them all (default: 40).
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
         group: rows with the same value here stay on one side of every split (default: a column such
@@ -1203,6 +1279,7 @@ def model(
     return _call("model", locals(), "data")
 
 
+@leading("data", "learners", "target")
 def quiz(
     data: Data,
     learners: Names | None = None,
@@ -1212,7 +1289,7 @@ def quiz(
     tolerance: float | None = None,
     save_sheet: Path | None = None,
     mark: Path | None = None,
-    plan: str | None = None,
+    plan: Splits | None = None,
     target: Column | None = None,
     problem: Literal["classification", "regression"] | None = None,
     positive: str | float | None = None,
@@ -1243,21 +1320,26 @@ def quiz(
 ) -> Result:
     """Measure how well a person can follow a model.
 
-    Shows a model, then cases that it was not trained on, and asks what it predicts. It reports how
-    often you agree with it, against chance, and how long you take. One seed gives every learner the
-    same cases, so assay.compare() can test on the saved answers which model is easier to follow.
+    >>> assay.quiz((X, y), "c45")
 
     Args:
         data: a path, a data frame, a dict of columns, (X, y) or generated data.
         learners: one or more specs, such as "c45".
+        target: what to predict (default: the last column with no other role); or the values
+            themselves.
+
+    Shows a model, then cases that it was not trained on, and asks what it predicts. It reports how
+    often you agree with it, against chance, and how long you take. One seed gives every learner the
+    same cases, so assay.compare() can test on the saved answers which model is easier to follow.
+
+    Other Args:
         cases: the most cases to ask (default: 20).
         answers: each answer is added to this file, which compare reads (default: quiz-answers.csv).
         tolerance: how far off a number may be (default: a quarter of the target's deviation).
         save_sheet: ask nothing, but write the cases as CSV to fill in.
         mark: mark a sheet that has been filled in.
-        plan: its first split gives the training rows and the cases (default: holdout).
-        target: what to predict (default: the last column with no other role); or the values
-            themselves.
+        plan: its first split gives the training rows and the cases (default: holdout); or a
+            splitter, or a list of (training, test) rows.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
         group: rows with the same value here stay on one side of every split (default: a column such
@@ -1294,6 +1376,7 @@ def quiz(
     return _call("quiz", locals(), "data")
 
 
+@leading("name", "seed")
 def generate(
     name: str,
     *,
@@ -1305,25 +1388,30 @@ def generate(
 ) -> Sample:
     """Make data whose truth is known.
 
+    >>> assay.generate("waveform:rows=500").to_pandas()
+
+    Args:
+        name: a generator, with any parameters: "waveform:rows=500".
+        seed: fixes every random choice: the same seed gives the same output (default: 1).
+
     Writes a synthetic data set, as CSV unless told otherwise. NAME is one of
     assay.list("generators"), with any parameters: waveform:rows=500. The target is the last column,
     y. `seed` picks another sample.
 
-    Args:
-        name: a generator, with any parameters: "waveform:rows=500".
+    Other Args:
         truth: add each row's true mean or class probabilities, before the target.
         level: the confidence level of intervals and tests (default: 0.95).
-        seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
         figures: False saves the time of making figures; True also lists them in `to_dict`.
     """
     return cast(Sample, _call("generate", locals(), "name"))
 
 
+@leading("data")
 def report(
     data: Data | None = None,
     *more: Data,
-    metric: Names | None = None,
+    metric: Metrics | None = None,
     by: Column | None = None,
     time: Column | None = None,
     unpaired: bool | None = None,
@@ -1393,15 +1481,20 @@ def report(
 ) -> Result:
     """One page with every analysis that applies.
 
+    >>> assay.report(actual=y, score={"old": q, "new": p}).save("report.html")
+
+    Args:
+        data: a path, a data frame, a dict of columns or the Result of a run; several, as a list or
+            a dict by name. Leave it out to give values as `actual`, and `predicted` or `score`.
+
     Reads predictions, scores, evaluation logs or a store, and gives what score, compare, ceiling
     and roc say of them, with figures, as one web page that needs no network. Where an analysis does
     not apply, it says why.
 
-    Args:
-        data: a path, a data frame or a dict of columns; several, as a list or a dict by name. Leave
-            it out to give values as `actual`, and `predicted` or `score`.
+    Other Args:
         *more: further files or tables.
-        metric: measure only these, and compare by the first (default: everything that applies).
+        metric: measure only these, and compare by the first (default: everything that applies);
+            names, or functions of (actual, predicted).
         by: give each subgroup's metrics too; or the values themselves.
         time: numbers or dates that put the rows in time order (default: a column of dates); or the
             values themselves.
@@ -1482,6 +1575,7 @@ def report(
     return _call("report", locals(), "data")
 
 
+@leading("data", "output")
 def merge(
     data: Path | Values,
     *more: Data,
@@ -1493,14 +1587,18 @@ def merge(
 ) -> Result:
     """Join stores, such as the shards of a run.
 
+    >>> assay.merge("first.db", "second.db", output="all.db")
+
+    Args:
+        data: one or more stores.
+        output: the store to make, or to add to.
+
     Joins stores that assay.run() with `store` made with one seed and plan, and says what is still
     missing. Results that two stores share must agree; if any store is refused, none is joined. The
     same run with the merged store then trains nothing, and reports what one machine would have.
 
-    Args:
-        data: one or more stores.
+    Other Args:
         *more: further files or tables.
-        output: the store to make, or to add to.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).
@@ -1509,6 +1607,7 @@ def merge(
     return _call("merge", locals(), "data")
 
 
+@leading("topic", "name")
 def list(
     topic: str | None = None,
     name: str | None = None,
@@ -1520,13 +1619,17 @@ def list(
 ) -> Result:
     """Show the learners, plans, metrics and tests on offer.
 
-    Lists what can be chosen by name, with each parameter's default and range. TOPIC is learners,
-    plans, metrics, tests, intervals, generators, formats, input-formats or commands; NAME picks one
-    of them.
+    >>> assay.list("metrics")
 
     Args:
         topic: such as "learners" or "metrics".
         name: one of the topic's entries.
+
+    Lists what can be chosen by name, with each parameter's default and range. TOPIC is learners,
+    plans, metrics, tests, intervals, generators, formats, input-formats or commands; NAME picks one
+    of them.
+
+    Other Args:
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
         threads: how many cores to use, which never changes a result (default: all).

@@ -21,6 +21,7 @@ from . import _library
 from ._errors import Error, UsageError
 from ._job import Job
 from ._library import encode
+from ._plans import GivenSplits
 from ._request import Request
 from ._result import Result
 from ._tables import Table
@@ -35,7 +36,7 @@ except ImportError as missing:
         "a learner that is not built in needs `pip install scikit-learn`"
     ) from missing
 
-from ._fit import Fit, weight_keyword
+from ._fit import Fit, is_pairwise, weight_keyword
 from ._identity import identity_of, names_of
 from ._inner import TrainingRows, has_hidden_randomness, has_splitter
 
@@ -96,11 +97,15 @@ class _Dispatcher:
             except queue.Empty:
                 pass
             tasks = [delayed(Fit.run)(self._fit_for(order)) for order in orders]
-            for order, (outputs, classes) in zip(orders, self._parallel(tasks), strict=True):
+            for order, (outputs, classes, margins) in zip(
+                orders, self._parallel(tasks), strict=True
+            ):
                 if outputs is not None:
                     view(order.outputs, outputs.size)[:] = outputs.reshape(-1)
                 if classes is not None:
                     view(order.trial.predicted_classes, len(classes))[:] = classes
+                if margins is not None:
+                    view(order.trial.margins, len(margins))[:] = margins
                 order.is_done = True
 
     def _fit_for(self, order: _Order) -> Fit:
@@ -110,31 +115,42 @@ class _Dispatcher:
         if trial.source not in self._data:
             self._data[trial.source] = data_of(self._request.job, trial)
         data = self._data[trial.source]
-        rows = view(trial.training_rows, trial.training_count)
-        y = view(trial.training_targets, trial.training_count).copy()
+        sequence = self._sequence(trial)
+        rows = view(trial.training_rows, trial.training_count)[sequence]
+        y = view(trial.training_targets, trial.training_count)[sequence].copy()
         classes = {}
         if trial.class_count > 0:
             codes, firsts, inverse = np.unique(y.astype(int), True, True)
             labels = data.labels(trial, codes, rows[firsts])
             y, classes = labels[inverse], dict(zip(labels.tolist(), codes.tolist(), strict=True))
         estimator = self._varied(order)
+        weights = self._weights(order, estimator)
+        features = data.pairwise if is_pairwise(estimator) else data.features
         return Fit(
             name=order.name,
             source=decode(trial.source),
             estimator=estimator,
             seed=trial.seed,
-            training=data.features(trial, rows),
+            training=features(trial, rows),
             y=y,
-            keywords=self._weights(order, estimator),
+            keywords={keyword: each[sequence] for keyword, each in weights.items()},
             design=TrainingRows(
                 groups=view(trial.groups, trial.row_count)[rows] if trial.groups else None,
                 times=view(trial.times, trial.row_count)[rows] if trial.times else None,
                 has_classes=trial.class_count > 0,
             ),
-            test=data.features(trial, view(trial.test_rows, trial.test_count)),
+            test=features(trial, view(trial.test_rows, trial.test_count)),
             class_count=trial.class_count,
             classes=classes,
         )
+
+    def _sequence(self, trial: Trial) -> Any:
+        """An index that puts the training rows in the order in which the estimator gets them."""
+        plan = self._request.job.options.get("plan")
+        if not isinstance(plan, GivenSplits) or trial.times:
+            return slice(None)
+        rows = view(trial.training_rows, trial.training_count)
+        return plan.order_of(view(trial.source_rows, trial.row_count)[rows])
 
     def _varied(self, order: _Order) -> Any:
         parameter = _parameter_of(self._request.job.options.get("over", ""))

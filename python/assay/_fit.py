@@ -1,8 +1,9 @@
 """One fit of an estimator and its predictions, in whichever process joblib chooses."""
 
+import contextlib
 import inspect
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import sklearn
@@ -10,8 +11,8 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 
 from ._errors import LearnerError
-from ._inner import TrainingRows, seed_parts, seeded_globally
-from ._trial import Rows, take
+from ._inner import TrainingRows, route_weights, seed_parts, seeded_globally
+from ._trial import Rows
 
 
 def weight_keyword(estimator: Any) -> str | None:
@@ -35,6 +36,21 @@ def weight_keyword(estimator: Any) -> str | None:
     return "sample_weight" if are_weighted else None
 
 
+def is_pairwise(estimator: Any) -> bool:
+    """Whether its X is a kernel or distances, with a column for each training row."""
+    with contextlib.suppress(AttributeError):  # before scikit-learn 1.6, or not its kind at all
+        return bool(estimator.__sklearn_tags__().input_tags.pairwise)
+    return bool(hasattr(estimator, "_get_tags") and estimator._get_tags().get("pairwise"))
+
+
+class Outputs(NamedTuple):
+    """For the test rows, each None where there are none."""
+
+    numbers: NDArray[Any] | None  # values or probabilities
+    classes: NDArray[Any] | None = None
+    margins: NDArray[Any] | None = None
+
+
 @dataclass
 class Fit:
     name: str
@@ -49,8 +65,7 @@ class Fit:
     class_count: int  # 0 for regression
     classes: dict[Any, int]  # of the labels in `y`
 
-    def run(self) -> tuple[NDArray[Any] | None, NDArray[Any] | None]:
-        """The test rows' values or probabilities, and their classes, where there are such."""
+    def run(self) -> Outputs:
         try:
             with seeded_globally(self.seed):
                 return self._fit_and_predict()
@@ -59,16 +74,43 @@ class Fit:
                 error.add_note(f"Raised by the learner '{self.name}' on {self.source}.")
             raise
 
-    def _fit_and_predict(self) -> tuple[NDArray[Any] | None, NDArray[Any] | None]:
-        model = clone(self.estimator, safe=False)
-        seed_parts(model, self.seed)
-        with self.design.reaching(model, self.seed, bool(self.keywords)) as routed:
-            model.fit(take(*self.training), self.y, **self.keywords, **routed)
-        features = take(*self.test)
+    def _fit_and_predict(self) -> Outputs:
+        against = self.training if is_pairwise(self.estimator) else None
+        model = self._fitted(self.training.taken(against))
+        features = self.test.taken(against)
         predicted = self._shaped(model.predict(features), 1)
         if self.class_count == 0:
-            return predicted.astype(np.float64), None
-        return self._probabilities(model, features), self._codes(predicted[:, 0])
+            return Outputs(predicted.astype(np.float64))
+        probabilities = self._probabilities(model, features)
+        margins = self._margins(model, features) if probabilities is None else None
+        return Outputs(probabilities, self._codes(predicted[:, 0]), margins)
+
+    def _fitted(self, features: Any, routes_weights: bool = False) -> Any:
+        model = clone(self.estimator, safe=False)
+        seed_parts(model, self.seed)
+        with contextlib.ExitStack() as stack:
+            keywords = self.keywords
+            if routes_weights:
+                keywords = stack.enter_context(route_weights(model, *keywords.values()))
+            routed = stack.enter_context(self.design.reaching(model, self.seed, bool(keywords)))
+            try:
+                model.fit(features, self.y, **keywords, **routed)
+                return model
+            except ValueError as error:
+                # No signature shows that a wrapper passes its keywords on only by routing.
+                if routes_weights or not keywords or "enable_metadata_routing" not in str(error):
+                    raise
+        return self._fitted(features, routes_weights=True)
+
+    def _margins(self, model: Any, features: Any) -> NDArray[Any] | None:
+        """In favour of the library's second class, of two."""
+        if not (self.class_count == len(self.classes) == 2 and hasattr(model, "decision_function")):
+            return None
+        margins = np.asarray(model.decision_function(features), np.float64)
+        if margins.shape[1:] == (2,):
+            margins = margins[:, 1] - margins[:, 0]
+        second = self._codes(getattr(model, "classes_", sorted(self.classes)))[1]
+        return self._shaped(margins if second == 1 else -margins, 1)[:, 0]
 
     def _shaped(self, values: Any, width: int) -> NDArray[Any]:
         array, count = np.asarray(values), len(self.test.places)

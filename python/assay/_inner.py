@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import inspect
 import random
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -89,6 +90,19 @@ def seeded_globally(seed: int) -> Iterator[None]:
     finally:
         np.random.set_state(before[0])  # noqa: NPY002
         random.setstate(before[1])
+
+
+@contextlib.contextmanager
+def route_weights(estimator: Any, weights: NDArray[Any]) -> Iterator[dict[str, Any]]:
+    """Have each part that predicts ask for the weights, and give the keywords that `fit` needs.
+    Transformers go without, as in a pipeline that does not route."""
+    with sklearn.config_context(enable_metadata_routing=True):
+        for part, _ in _parts(estimator):
+            for method in ("fit", "score"):
+                request = getattr(part, f"set_{method}_request", None)
+                if request is not None and "sample_weight" in inspect.signature(request).parameters:
+                    request(sample_weight=hasattr(part, "predict"))
+        yield {"sample_weight": weights}
 
 
 def _takes_splitter(part: Any) -> bool:

@@ -43,7 +43,7 @@ def _is_whole(data: Any) -> bool:
     """Whether a member of a list or dict is an input by itself, not a row or a column."""
     if isinstance(data, Mapping):
         return bool(data) and all(dimensions(column) > 0 for column in data.values())
-    return is_path(data) or isinstance(data, Sample) or dimensions(data) > 1
+    return is_path(data) or isinstance(data, Sample | Table) or dimensions(data) > 1
 
 
 def _are_rows(data: Any) -> bool:
@@ -52,6 +52,8 @@ def _are_rows(data: Any) -> bool:
 
 
 def to_input(data: Any, name: str, is_dataset: bool) -> Input:
+    if isinstance(data, Table):  # a Result's predictions
+        return data
     if is_path(data):
         return os.fsdecode(data)
     if isinstance(data, Sample):

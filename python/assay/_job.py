@@ -1,11 +1,12 @@
 """Sorts a function's arguments into inputs, options and learners."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ._errors import UsageError
 from ._inputs import Input, bind_columns, bind_targets, to_costs, to_input, to_inputs
+from ._tables import Table, dimensions, named_columns
 
 _TAKES_WORDS = ("interval", "generate", "list")
 _TAKES_DATASETS = ("run", "split", "curve", "model", "quiz")
@@ -18,8 +19,14 @@ class Job:
     command: str
     inputs: list[Input]
     options: dict[str, Any]  # by keyword; test_data and cost_matrix are each an Input
-    learners: list[tuple[str | None, Any]]  # each with the name that the user gave it
-    n_jobs: int | None
+    learners: list[tuple[str | None, Any]] = field(default_factory=list)  # with the user's names
+    n_jobs: int | None = None
+    given_labels: list[Any] = field(default_factory=list)  # the user's own columns of targets
+    given_groups: Any = None  # `group`, if it gave values
+
+    @property
+    def trains(self) -> bool:
+        return self.command in _TAKES_DATASETS or bool(self.learners) or "external" in self.options
 
 
 def is_several(value: object) -> bool:
@@ -35,23 +42,38 @@ def _named_learners(given: Any) -> list[tuple[str | None, Any]]:
     return [(None, learner) for learner in ([given] if is_one else given)]
 
 
+def _label_columns(inputs: list[Input], options: Mapping[str, Any]) -> list[Any]:
+    given = options.get("actual", options.get("target"))
+    if dimensions(given) > 0:
+        return [given]
+    tables = [each for each in inputs if isinstance(each, Table) and each.original is not None]
+    columns = [table.y for table in tables if table.y is not None]
+    for table in tables if given is not None and not columns else ():
+        columns += [cells for name, cells in named_columns(table.original) if name == given]
+    return columns
+
+
 def gather(command: str, data: Any, keywords: Mapping[str, Any]) -> Job:
     options = {keyword: value for keyword, value in keywords.items() if value is not None}
     learners = _named_learners(options.pop("learners", ()))
-    n_jobs = options.pop("n_jobs", None)
+    job = Job(command, [], options, learners, options.pop("n_jobs", None))
     if command in _TAKES_WORDS:
-        words: list[Input] = [str(word) for word in data if word is not None]
-        return Job(command, words, options, learners, n_jobs)
-    is_dataset = command in _TAKES_DATASETS or bool(learners) or "external" in options
-    inputs = to_inputs(data, is_dataset)
+        job.inputs = [str(word) for word in data if word is not None]
+        return job
+    inputs = to_inputs(data, job.trains)
     held_out = []
     if "test_data" in options:
-        options["test_data"] = to_input(options["test_data"], "test_data", is_dataset)
+        options["test_data"] = to_input(options["test_data"], "test_data", job.trains)
         held_out.append(options["test_data"])
     if "cost_matrix" in options:
         options["cost_matrix"] = to_costs(options["cost_matrix"])
+    if not isinstance(options.get("metric", ""), str) or not isinstance(
+        options.get("plan", ""), str
+    ):
+        job.given_labels = _label_columns(inputs, options)
+        job.given_groups = options["group"] if dimensions(options.get("group")) == 1 else None
     bind_targets(inputs + held_out, options)
-    inputs = bind_columns(inputs, options)
-    if not inputs and command != "power":
+    job.inputs = bind_columns(inputs, options)
+    if not job.inputs and command != "power":
         raise UsageError(f"{command} has no data; give `data`, as a path or a table")
-    return Job(command, inputs, options, learners, n_jobs)
+    return job

@@ -46,7 +46,13 @@ class ColumnView(ctypes.Structure):
     )
 
 
-ProgressCallback = CFUNCTYPE(c_int, c_void_p, c_void_p)
+class Progress(ctypes.Structure):
+    """assay_progress."""
+
+    _fields_ = (("stage", c_char_p), ("done", c_size_t), ("total", c_size_t))
+
+
+ProgressCallback = CFUNCTYPE(c_int, c_void_p, POINTER(Progress))
 DialogueCallback = CFUNCTYPE(c_void_p, c_void_p, POINTER(Prompt))
 
 
@@ -126,6 +132,7 @@ request_add_argument = fallible("request_add_argument", c_void_p, c_char_p)
 request_add_table = fallible("request_add_table", c_void_p, c_void_p)
 request_on_progress = declare("request_on_progress", None, c_void_p, ProgressCallback, c_void_p)
 request_on_dialogue = declare("request_on_dialogue", None, c_void_p, DialogueCallback, c_void_p)
+request_keep_predictions = declare("request_keep_predictions", None, c_void_p, c_size_t)
 request_execute = fallible("request_execute", c_void_p, _OUT)
 request_free = declare("request_free", None, c_void_p)
 

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._columns import Column
 from ._errors import InputError
-from ._report import Columns
+from ._report import Columns, KeptPredictions
+from ._tables import Table
 
 VERSION = 2
 
@@ -21,6 +23,22 @@ def pack(columns: Columns) -> list[tuple[str, str, list[Any]]]:
 
 def unpack(columns: list[tuple[str, str, list[Any]]]) -> Columns:
     return [(name, np.array(cells, kind)) for name, kind, cells in columns]
+
+
+def pack_predictions(kept: KeptPredictions) -> tuple[Any, ...]:
+    columns = [
+        (name, column.cells.dtype.str, column.cells.tobytes(), column.levels)
+        for name, column in kept.table.columns.items()
+    ]
+    return columns, kept.positive, kept.test_fraction
+
+
+def unpack_predictions(packed: tuple[Any, ...]) -> KeptPredictions:
+    table = Table("predictions")
+    for name, kind, cells, levels in packed[0]:
+        native = np.dtype(kind).newbyteorder("=")
+        table.columns[name] = Column(np.frombuffer(cells, kind).astype(native), levels)
+    return KeptPredictions(table, *packed[1:])
 
 
 def upgrade(state: dict[str, Any]) -> dict[str, Any]:

@@ -4,14 +4,26 @@ import ctypes
 import itertools
 from collections.abc import Callable
 from ctypes import CFUNCTYPE, POINTER, c_char_p, c_double, c_int, c_size_t, c_uint32, c_void_p
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._call import Call
+from ._columns import Column
 from ._errors import Error
-from ._library import PYTHON, Handle, ProgressCallback, declare, encode, fallible
+from ._library import (
+    PYTHON,
+    ColumnView,
+    Handle,
+    ProgressCallback,
+    declare,
+    encode,
+    fallible,
+    table_free,
+    table_get_column,
+)
+from ._tables import Table
 
 Columns = list[tuple[str, NDArray[Any]]]
 
@@ -31,6 +43,25 @@ class _Column(ctypes.Structure):
     )
 
 
+class _Predictions(ctypes.Structure):
+    """assay_predictions."""
+
+    _fields_ = (
+        ("table", c_void_p),
+        ("positive", c_char_p),
+        ("test_fraction", c_double),
+        ("reserved", ctypes.c_uint64 * 4),
+    )
+
+
+class KeptPredictions(NamedTuple):
+    """One learner's, on one data set."""
+
+    table: Table
+    positive: str | None
+    test_fraction: float  # NaN if the rows are one test set
+
+
 _WriteCallback = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t)
 _ColumnCallback = CFUNCTYPE(c_int, c_void_p, POINTER(_Column))
 
@@ -40,11 +71,13 @@ _save = fallible("report_save", c_void_p, c_char_p, c_char_p, ProgressCallback, 
 _columns = fallible(
     "report_columns", c_void_p, c_char_p, _ColumnCallback, ProgressCallback, c_void_p
 )
+_predictions_count = declare("report_predictions_count", c_size_t, c_void_p)
+_predictions = fallible("report_predictions", c_void_p, c_size_t, POINTER(_Predictions))
 _table_name = declare("report_table_name", c_char_p, c_void_p, c_size_t)
 _figure_name = declare("report_figure_name", c_char_p, c_void_p, c_size_t)
 _spell = declare("report_spell", c_char_p, c_void_p, c_void_p, c_int)
-_root = declare("report_root", c_void_p, c_void_p)
-_find = declare("value_find", c_void_p, c_void_p, c_char_p)
+root = declare("report_root", c_void_p, c_void_p)
+find = declare("value_find", c_void_p, c_void_p, c_char_p)
 _count = declare("value_count", c_size_t, c_void_p)
 _text = declare("value_text", c_void_p, c_void_p)
 
@@ -72,10 +105,10 @@ class Report:
         call.run(lambda: _save(self._handle, encode(format), encode(path), call.on_progress, None))
 
     def notes(self) -> list[dict[str, str]]:
-        notes = _find(_root(self._handle), b"notes")
+        notes = find(root(self._handle), b"notes")
 
         def text_at(path: str) -> str:
-            return str(_spell(self._handle, _text(_find(notes, path.encode())), PYTHON).decode())
+            return str(_spell(self._handle, _text(find(notes, path.encode())), PYTHON).decode())
 
         keys = ("code", "text")
         return [{key: text_at(f"{i}.{key}") for key in keys} for i in range(_count(notes))]
@@ -95,9 +128,33 @@ class Report:
         )
         return columns
 
+    def predictions(self) -> list[KeptPredictions]:
+        kept = []
+        for index in range(_predictions_count(self._handle)):
+            _predictions(self._handle, index, found := _Predictions())
+            try:
+                table = _copy_table(found.table)
+            finally:
+                table_free(found.table)
+            positive = found.positive and found.positive.decode(errors="surrogateescape")
+            kept.append(KeptPredictions(table, positive, found.test_fraction))
+        return kept
+
     def _names(self, name_at: Any) -> list[str]:
         names = itertools.takewhile(bool, (name_at(self._handle, i) for i in itertools.count()))
         return [name.decode() for name in dict.fromkeys(names)]
+
+
+def _copy_table(handle: int) -> Table:
+    table, view = Table("predictions"), ColumnView()
+    while table_get_column(handle, len(table.columns), view):
+        at, kind = (view.codes, np.int32) if view.is_nominal else (view.values, np.float64)
+        cells = np.empty(view.row_count, kind)
+        ctypes.memmove(cells.ctypes.data, at, cells.nbytes)
+        levels = [each.decode(errors="surrogateescape") for each in view.levels[: view.level_count]]
+        name = view.name.decode(errors="surrogateescape")
+        table.columns[name] = Column(cells, levels if view.is_nominal else None)
+    return table
 
 
 def _run(call: Call, kind: Any, take: Callable[..., None], work: Callable[[Any], None]) -> None:

@@ -1,7 +1,8 @@
 """From a job to an executed request."""
 
+import abc
 import ctypes
-import importlib
+import functools
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -11,10 +12,19 @@ import numpy as np
 from . import _library
 from ._call import Call
 from ._errors import Error, LearnerError, UsageError
-from ._job import Job, gather, is_several
+from ._job import Job, is_several
 from ._library import Handle, encode
 from ._result import Result, Sample
 from ._tables import Table
+
+_MOST_KEPT_BYTES = 2**28  # of a run's predictions
+
+
+class Part(abc.ABC):
+    """The value of a keyword that no word can spell."""
+
+    @abc.abstractmethod
+    def add_to(self, request: "Request") -> None: ...
 
 
 class Request:
@@ -23,10 +33,11 @@ class Request:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.handle = Handle(_library.request_new, _library.request_free, encode(job.command))
-        self.call = Call()
         self.borrowed: list[object] = []  # whatever the C request points to
-        _library.request_on_progress(self.handle, self.call.on_progress, None)
-        for keyword, value in {"figures": True, **job.options}.items():
+        if job.command == "run":
+            _library.request_keep_predictions(self.handle, _MOST_KEPT_BYTES)
+        draws = {} if job.command == "metric" else {"figures": True}
+        for keyword, value in {**draws, **job.options}.items():
             self.set(keyword, value)
         for given in job.inputs:
             if isinstance(given, Table):
@@ -34,20 +45,37 @@ class Request:
             else:
                 _library.request_add_argument(self.handle, encode(given))
 
+    @functools.cached_property
+    def call(self) -> Call:
+        return Call()
+
     def set(self, keyword: str, value: Any) -> None:
         option = encode(keyword.replace("_", "-"))
         if isinstance(value, Table):
             _library.request_set_table(self.handle, option, self._lend(value))
+        elif isinstance(value, Part):
+            value.add_to(self)
+        elif isinstance(value, list) and any(isinstance(member, Part) for member in value):
+            for member in value:
+                self.set(keyword, member if isinstance(member, Part) else [member])
         else:
             for word in _words(keyword, value):
                 _library.request_set(self.handle, option, encode(word))
 
+    def report(self, is_brief: bool = False) -> Handle:
+        """Brief work, which calls nothing back, is spared a thread and cannot be stopped."""
+
+        def work() -> Handle:
+            return Handle(_library.request_execute, _library.report_free, self.handle)
+
+        if is_brief:
+            return work()
+        _library.request_on_progress(self.handle, self.call.on_progress, None)
+        return self.call.run(work)
+
     def execute(self) -> Result:
-        report = self.call.run(
-            lambda: Handle(_library.request_execute, _library.report_free, self.handle)
-        )
         kind = Sample if self.job.command == "generate" else Result
-        result = kind(report, lists_figures=bool(self.job.options.get("figures")))
+        result = kind(self.report(), lists_figures=bool(self.job.options.get("figures")))
         if "external" in self.job.options and "failures" in result and result.failures:
             first = result.failures[0]
             cause = f"{first.reason}\n{first.stderr or ''}".strip()
@@ -111,21 +139,3 @@ def _words(keyword: str, value: Any) -> list[str]:
     if keyword not in ("metric", "ignore", "feature", "predicted", "score"):
         raise UsageError(f"`{keyword}` takes one value, not a {type(value).__name__}")
     return [word.replace(",", "\\,") for word in words]
-
-
-def execute(command: str, data: Any, keywords: Mapping[str, Any]) -> Result:
-    job = gather(command, data, keywords)
-    for name, learner in job.learners:
-        if isinstance(learner, str) and name not in (None, learner):
-            raise UsageError(f"the built-in learner '{learner}' cannot be renamed '{name}'")
-    if not all(isinstance(learner, str) for _, learner in job.learners):
-        if "n_jobs" not in keywords:
-            raise UsageError(f"{command} takes only built-in learners, such as 'c45'")
-        result: Result = importlib.import_module("._estimators", __package__).execute(job)
-        return result
-    request = Request(job)
-    for _, learner in job.learners:
-        request.set("learner", learner)
-    if command == "quiz":
-        request.converse()
-    return request.execute()

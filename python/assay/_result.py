@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 
 from . import _library, _notebook, _pickles
 from ._errors import UsageError
+from ._labels import labels_named
 from ._library import PYTHON, SHELL, Handle, encode
-from ._report import Columns, Report
+from ._report import Columns, KeptPredictions, Report
 
 
 class Record(dict[str, Any]):
@@ -42,6 +44,10 @@ class Result:
     _notes: list[dict[str, str]]
     _printed: str
     _embedded: str
+    _packed_predictions: Sequence[Any] = ()
+
+    # The data and keywords that another call is given in its place; of a run, only some keywords.
+    _arguments: tuple[Any, dict[str, Any]] | None = None
 
     def __init__(self, report: Handle, lists_figures: bool) -> None:
         self._report: Report | None = Report(report)
@@ -61,6 +67,17 @@ class Result:
     def figure_names(self) -> list[str]:
         """The figures that `save` can write."""
         return self._report.figure_names() if self._report else []
+
+    @property
+    def predictions(self) -> Any:
+        """A run's out-of-fold predictions as a data frame, by model, repeat and row of the data.
+
+        `id` is the row's position there. The other columns are those of `save_predictions`.
+        """
+        pandas = importlib.import_module("pandas")
+        frames = [pandas.DataFrame(_typed_columns(kept)) for kept in self._kept_predictions()]
+        frames = [frame.sort_values(["repeat", "id"], kind="stable") for frame in frames]
+        return pandas.concat(frames, ignore_index=True)
 
     def to_dict(self) -> dict[str, Any]:
         """The command's JSON, as plain dicts and lists."""
@@ -133,12 +150,39 @@ class Result:
             "_notes": [dict(note) for note in self.notes],
             "_printed": repr(self),
             "_embedded": self._embed(),
+            "_packed_predictions": [
+                _pickles.pack_predictions(each) for each in self._predictions()
+            ],
+            "_arguments": self._plain_arguments(),
             "table_names": self.table_names,
             "figure_names": self.figure_names,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(_pickles.upgrade(state))
+
+    def _plain_arguments(self) -> tuple[Any, dict[str, Any]] | None:
+        """A pickle holds neither the user's data nor their functions."""
+        if self._arguments is None or self._arguments[0] is not None or self.command != "run":
+            return None
+        metric = self._arguments[1]["metric"]
+        first = metric[0] if isinstance(metric, list | tuple) and metric else metric
+        return None, {"metric": first if isinstance(first, str) else None}
+
+    def _predictions(self) -> list[KeptPredictions]:
+        if self._report:
+            return self._report.predictions()
+        return [_pickles.unpack_predictions(each) for each in self._packed_predictions]
+
+    def _kept_predictions(self) -> list[KeptPredictions]:
+        if kept := self._predictions():
+            return kept
+        if self.command != "run":
+            raise AttributeError("only the Result of a run has predictions")
+        raise UsageError(
+            "this run kept no predictions, being very large, a shard or pickled by an earlier "
+            "release; run it with `save_predictions`, and give that file"
+        )
 
     def _embed(self) -> str:
         return self._report.embed(_notebook.NUMBER) if self._report else self._embedded
@@ -163,6 +207,19 @@ class Result:
     def _spec(self, format: str) -> str:
         """Figures are always drawn, but JSON lists them only if they were asked for."""
         return "json:figures=no" if format == "json" and not self._lists_figures else format
+
+
+def _typed_columns(kept: KeptPredictions) -> dict[str, NDArray[Any]]:
+    columns = {}
+    for name, column in kept.table.columns.items():
+        if column.levels is None:
+            is_count = name in ("repeat", "fold", "id")
+            columns[name] = column.cells.astype(np.int64) if is_count else column.cells
+        elif name in ("dataset", "model"):
+            columns[name] = column.decoded()
+        else:
+            columns[name] = labels_named((), tuple(column.levels))[column.cells]
+    return columns
 
 
 @cache

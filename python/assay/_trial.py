@@ -13,6 +13,7 @@ from . import _sparse
 from ._columns import ROW_INDEX, is_a
 from ._errors import InputError
 from ._job import Job
+from ._labels import as_labels, labels_named
 from ._tables import Table, is_frame, named_columns
 
 
@@ -46,6 +47,7 @@ class Trial(ctypes.Structure):
         ("groups", POINTER(c_int32)),
         ("times", POINTER(c_double)),
         ("sparse", POINTER(_sparse.SparseView)),
+        ("margins", POINTER(c_double)),
     )
 
 
@@ -76,6 +78,13 @@ class Rows(NamedTuple):
 
     data: Any
     places: NDArray[Any]
+
+    def taken(self, against: "Rows | None" = None) -> Any:
+        """Of a kernel or of distances, only the columns of the rows `against` are kept."""
+        rows = take(self.data, self.places)
+        if against is None:
+            return rows
+        return (rows if _sparse.is_sparse(rows) else np.asarray(rows))[:, against.places]
 
 
 def _frame(columns: dict[str, Any]) -> Any:
@@ -135,12 +144,6 @@ def _select(table: Table, names: Sequence[str]) -> Any:
     return data.select(places) if is_a(data, "pyarrow", "Table", "RecordBatch") else data[:, places]
 
 
-def _as_labels(values: Any) -> NDArray[Any]:
-    """With the type that they would have if no other row's were missing."""
-    labels = np.asarray(values).reshape(-1)
-    return np.array(labels.tolist()) if labels.dtype == object else labels
-
-
 class LibraryData:
     """A file's or a generator's rows."""
 
@@ -153,14 +156,17 @@ class LibraryData:
             return Rows(self._matrix, rows.copy())
         return Rows(_rebuild(trial, rows), np.arange(len(rows)))
 
+    def pairwise(self, trial: Trial, rows: NDArray[Any]) -> Rows:
+        """The rows of a square matrix, such as a kernel, whose columns stand for training rows."""
+        raise InputError(
+            f"{decode(trial.source)}: a precomputed kernel or distance must come as (X, y), where "
+            "X has a column for each of its rows"
+        )
+
     def labels(self, trial: Trial, classes: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
         """The label of each of `classes`, of which `rows` has an example each."""
-        names = _texts(trial.class_names, trial.class_count)
-        are_integers = all(
-            name.removeprefix("-").isdecimal() and str(int(name)) == name and len(name) < 19
-            for name in names
-        )
-        labels: NDArray[Any] = np.array(names).astype(np.int64 if are_integers else str)[classes]
+        names = tuple(_texts(trial.class_names, trial.class_count))
+        labels: NDArray[Any] = labels_named((), names)[classes]
         return labels
 
 
@@ -185,10 +191,16 @@ class UserData(LibraryData):
         places = view(trial.source_rows, trial.row_count)[rows]
         return Rows(self._held_out if is_held_out else self._main, places)
 
+    def pairwise(self, trial: Trial, rows: NDArray[Any]) -> Rows:
+        found = self.features(trial, rows)
+        if np.shape(found.data)[1:] != np.shape(self._main)[:1]:
+            return super().pairwise(trial, rows)
+        return found
+
     def labels(self, trial: Trial, classes: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
         if self._y is None:
             return super().labels(trial, classes, rows)
-        return _as_labels(take(self._y, view(trial.source_rows, trial.row_count)[rows]))
+        return as_labels(take(self._y, view(trial.source_rows, trial.row_count)[rows]))
 
 
 def data_of(job: Job, trial: Trial) -> LibraryData:

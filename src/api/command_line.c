@@ -48,7 +48,7 @@ static bool has_only_words(const assay_request *request) {
         has_table |= request->arguments.inputs[i].path == NULL;
     }
     return !has_table && request->arguments.learner_count == 0 &&
-           request->arguments.metrics.count == 0;
+           request->arguments.metrics.count == 0 && request->arguments.splits.count == 0;
 }
 
 Status command_line_record(Context *context, const assay_request *request, Report *report) {

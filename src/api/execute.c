@@ -3,6 +3,7 @@
 #include "api/command_line.h"
 #include "api/request.h"
 #include "base/number.h"
+#include "experiment/kept_predictions.h"
 #include "report/figure.h"
 #include "report/tree.h"
 
@@ -92,6 +93,15 @@ static Status check_level(Context *context, double level) {
                      number_exact(level).text, number_rounded(1 - level, 15).text);
 }
 
+static Status open_kept_predictions(size_t most_bytes, Report *report) {
+    if (most_bytes > 0) {
+        NEW(&report->arena, report->predictions, 1);
+        *report->predictions = (KeptPredictions){
+            .arena = &report->arena, .most_bytes = most_bytes, .lock = PTHREAD_MUTEX_INITIALIZER};
+    }
+    return ASSAY_OK;
+}
+
 static Status execute(Context *context, const assay_request *request, Report **report) {
     TRY(check_inputs(context, request));
     TRY(check_level(context, request->common.level));
@@ -111,7 +121,10 @@ static Status execute(Context *context, const assay_request *request, Report **r
         report_ask_for_figures(*report);
     }
     TRY(command_line_record(context, request, *report));
-    TRY(request->command->execute(context, request->settings, &request->arguments, *report));
+    TRY(open_kept_predictions(request->most_kept_bytes, *report));
+    Arguments arguments = request->arguments;
+    arguments.kept_predictions = (*report)->predictions;
+    TRY(request->command->execute(context, request->settings, &arguments, *report));
     TRY(ledger_finish(context->files));
     return report_finish(*report, context);
 }

@@ -16,8 +16,9 @@ static Context parsing_context(assay_request *request, Error *error) {
 }
 
 static Status prepare(Context *context, assay_request *request, const char *name) {
-    const Entry *entry = NULL;
-    TRY(catalog_find(context, &command_catalog, name, &entry));
+    const Entry *entry = &metric_command.entry;
+    TRY(text_equal(name, entry->name) ? ASSAY_OK
+                                      : catalog_find(context, &command_catalog, name, &entry));
     request->command = (const Command *)entry;
     request->arguments.commands = &command_catalog;
     TRY(command_flags(context->arena, request->command, &request->flags));
@@ -217,6 +218,37 @@ assay_status assay_request_add_metric(assay_request *request,
     Error failure = {0};
     Context context = parsing_context(request, &failure);
     return error_deliver(add_metric(&context, request, definition), &failure, error);
+}
+
+static Status add_split(Context *context, assay_request *request, size_t input, Rows training,
+                        Rows test) {
+    if (flags_find(request->flags, "plan") == NULL ||
+        flags_find(request->flags, learner_option) == NULL) {
+        return BAD_USAGE(context, "%s trains nothing, so it takes no splits",
+                         request->command->entry.name);
+    }
+    GivenSplitList *splits = &request->arguments.splits;
+    TRY(given_splits_add(context, splits, input, training, test));
+    return splits->count == 1 ? set_option(context, request, "plan", "given") : ASSAY_OK;
+}
+
+assay_status assay_request_add_split(assay_request *request, size_t input, const int32_t *training,
+                                     size_t training_count, const int32_t *test, size_t test_count,
+                                     assay_error *error) {
+    if (request == NULL || training == NULL || test == NULL) {
+        return refuse_null(__func__, error);
+    }
+    Error failure = {0};
+    Context context = parsing_context(request, &failure);
+    const Status status = add_split(&context, request, input, (Rows){training, training_count},
+                                    (Rows){test, test_count});
+    return error_deliver(status, &failure, error);
+}
+
+void assay_request_keep_predictions(assay_request *request, size_t most_bytes) {
+    if (request != NULL) {
+        request->most_kept_bytes = most_bytes;
+    }
 }
 
 void assay_request_on_progress(assay_request *request, assay_progress_callback callback,

@@ -30,6 +30,7 @@ struct assay_request {
     size_t learner_capacity;
     size_t named_learner_count;
     size_t metric_capacity;
+    size_t most_kept_bytes; /* of predictions; 0 to keep none */
     const StandIn *stand_ins;
     const Destination *destinations;
     assay_progress_callback on_progress;

@@ -4,6 +4,7 @@
 
 #include "formats/read.h"
 #include "metric/metric.h"
+#include "plan/given.h"
 
 /* A learner of the caller's own. */
 typedef struct CallbackLearner {
@@ -21,7 +22,9 @@ typedef struct Arguments {
     CallbackLearner *learners;
     size_t learner_count;
     MetricList metrics; /* the caller's own, whose names are among the values of --metric */
-    assay_dialogue_callback on_dialogue; /* may be NULL */
+    GivenSplitList splits;
+    struct KeptPredictions *kept_predictions; /* for a run to fill; may be NULL */
+    assay_dialogue_callback on_dialogue;      /* may be NULL */
     void *dialogue_user;
     const Catalog *commands; /* for `list`, which is itself among them */
 } Arguments;

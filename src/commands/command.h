@@ -44,6 +44,9 @@ typedef struct Command {
 
 extern const Catalog command_catalog;
 
+/* For programs, and so in no list. */
+extern const Command metric_command;
+
 /* The options that every command has. They go to the context. */
 typedef struct CommonOptions {
     int64_t seed;

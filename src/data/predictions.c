@@ -40,6 +40,28 @@ static Status restore_signs(Arena *arena, size_t count, const double **probabili
     return ASSAY_OK;
 }
 
+/* It is positive, as impose_class needs, and never 1. */
+double margin_as_output(double margin) {
+    return margin >= 0 ? 2 + margin : 1 / (2 - margin);
+}
+
+/* The positive class's scores, if every row has a margin. */
+static Status take_margins(Arena *arena, int32_t positive, const double *outputs, size_t count,
+                           ModelOutputs *model) {
+    double *scores = NULL;
+    NEW_UNSET(arena, scores, count);
+    for (size_t i = 0; i < count; i++) {
+        const double output = outputs[2 * i + (size_t)model->classes[i]];
+        if (output == 1 || !isnan(outputs[2 * i] + outputs[2 * i + 1])) {
+            return ASSAY_OK;
+        }
+        const double margin = output > 1 ? output - 2 : 2 - 1 / output;
+        scores[i] = model->classes[i] == positive ? margin : -margin;
+    }
+    model->scores = scores;
+    return ASSAY_OK;
+}
+
 Status model_take_outputs(Arena *arena, const Target *target, const double *outputs, size_t count,
                           ModelOutputs *model) {
     if (target->kind == TARGET_NUMBERS) {
@@ -55,7 +77,10 @@ Status model_take_outputs(Arena *arena, const Target *target, const double *outp
     model->classes = classes;
     for (size_t i = 0; width > 1 && i < count; i++) {
         if (isnan(outputs[i * width] + outputs[i * width + 1])) {
-            return ASSAY_OK; /* a class came without probabilities */
+            /* A class came without probabilities. */
+            return width == 2 && target->positive != MISSING_CODE
+                       ? take_margins(arena, target->positive, outputs, count, model)
+                       : ASSAY_OK;
         }
     }
     TRY(restore_signs(arena, count * width, &outputs));

@@ -57,6 +57,10 @@ int32_t most_probable_class(const double *probabilities, size_t class_count);
  * negating the probabilities that would beat it. model_take_outputs gives them their sign back. */
 void impose_class(double *probabilities, size_t class_count, size_t chosen);
 
+/* A learner without probabilities gives NaN for every class but the predicted one, which has 1. Of
+ * two classes it may have this instead, which also holds the margin in that class's favour. */
+double margin_as_output(double margin);
+
 /* Fills in all that follows from a learner's outputs, target_width() for each of `count` rows. The
  * model borrows them. */
 MUST_USE Status model_take_outputs(Arena *arena, const Target *target, const double *outputs,

@@ -244,12 +244,31 @@ Status experiment_derive(Arena *arena, const Experiment *parent, const char *sta
     *derived = *parent;
     derived->stage = stage;
     derived->prediction_file = NULL;
+    derived->kept_predictions = NULL;
     NEW(arena, derived->runs, parent->run_count);
     for (size_t i = 0; i < parent->run_count; i++) {
         const DatasetRun *run = &parent->runs[i];
         derived->runs[i] =
             (DatasetRun){.dataset = run->dataset, .whole_splits = run->whole_splits, .parent = run};
     }
+    return ASSAY_OK;
+}
+
+Status experiment_keep_predictions(Experiment *experiment, KeptPredictions *kept) {
+    const DatasetRun *end = experiment->runs + experiment->run_count;
+    double bytes = 0;
+    for (const DatasetRun *run = experiment->runs; run < end; run++) {
+        bytes += (double)experiment->learner_count *
+                 kept_predictions_size(&run->dataset, run->splits.resampling);
+    }
+    if (kept == NULL || bytes > (double)kept->most_bytes) {
+        return ASSAY_OK;
+    }
+    for (const DatasetRun *run = experiment->runs; run < end; run++) {
+        TRY(kept_predictions_expect(kept, &run->dataset, &run->splits, experiment->learners,
+                                    experiment->learner_count));
+    }
+    experiment->kept_predictions = kept;
     return ASSAY_OK;
 }
 

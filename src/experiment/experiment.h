@@ -4,6 +4,7 @@
 #define ASSAY_EXPERIMENT_EXPERIMENT_H
 
 #include "data/refits.h"
+#include "experiment/kept_predictions.h"
 #include "experiment/prediction_file.h"
 #include "experiment/trial_cache.h"
 #include "experiment/tuning.h"
@@ -86,10 +87,11 @@ typedef struct Experiment {
     MetricList metrics;
     const Tuning *tuning;
     const Spec *plan;
-    TrialCache *cache;               /* may be NULL; the caller closes it */
-    bool needs_split_values;         /* even where the plan pools */
-    PredictionFile *prediction_file; /* may be NULL */
-    FailureLog *failures;            /* if NULL, any failure ends the experiment */
+    TrialCache *cache;                 /* may be NULL; the caller closes it */
+    bool needs_split_values;           /* even where the plan pools */
+    PredictionFile *prediction_file;   /* may be NULL */
+    KeptPredictions *kept_predictions; /* may be NULL; its models are by run, then learner */
+    FailureLog *failures;              /* if NULL, any failure ends the experiment */
 } Experiment;
 
 /* A run for each of the study's data sets, with its splits. The study is borrowed. */
@@ -99,6 +101,9 @@ MUST_USE Status experiment_open(Context *context, const Study *study, Experiment
  * caller gives each run its `splits` and `variant`. */
 MUST_USE Status experiment_derive(Arena *arena, const Experiment *parent, const char *stage,
                                   Experiment *derived);
+
+/* Has the experiment keep its predictions there, unless `kept` is NULL or they are too many. */
+MUST_USE Status experiment_keep_predictions(Experiment *experiment, KeptPredictions *kept);
 
 /* Checks that each learner can do each data set, then trains and fills in the records. */
 MUST_USE Status experiment_run(Context *context, Experiment *experiment);

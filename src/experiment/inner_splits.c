@@ -34,7 +34,8 @@ Status inner_plans_make(Context *context, const char *given, const Spec *outer_p
     NEW(context->arena, plans, 2 * (size_t)INNER_FOLDS);
     tuning->inner_plans = plans;
     tuning->plan_was_given = given != NULL;
-    const bool outer_is_timed = outer_plan != NULL && outer_plan->entry == &time_plan.entry;
+    const bool outer_is_timed =
+        outer_plan != NULL && ((const Plan *)outer_plan->entry)->follows_time;
     if (given != NULL) {
         tuning->inner_plan_count = 1;
         TRY(parse_given_plan(context, given, plans));
@@ -49,7 +50,8 @@ Status inner_plans_make(Context *context, const char *given, const Spec *outer_p
     }
     if (outer_is_timed || has_times) {
         const Spec plain = {.text = time_plan.entry.name, .entry = &time_plan.entry};
-        TRY(add_shrinking(context, outer_is_timed ? outer_plan : &plain, 1, plans,
+        const bool has_gap = outer_is_timed && outer_plan->entry == plain.entry;
+        TRY(add_shrinking(context, has_gap ? outer_plan : &plain, 1, plans,
                           &tuning->inner_plan_count));
     }
     const Spec shuffled = {.text = cv_plan.entry.name, .entry = &cv_plan.entry};

@@ -144,6 +144,11 @@ static Status record_trial(Context *context, const Experiment *experiment, Job j
         TRY(split_values_measure(context, &predictions, record->metrics, job.split,
                                  record->splits));
     }
+    if (experiment->kept_predictions != NULL && is_learner) {
+        const size_t first = (size_t)(job.run - experiment->runs) * experiment->learner_count;
+        TRY(kept_predictions_add(experiment->kept_predictions, first + job_learner(job), job.split,
+                                 tested->split.test, trial->outputs));
+    }
     if (lines != NULL && is_learner) {
         TRY(prediction_file_format(context, experiment->prediction_file, &job.run->dataset,
                                    &tested->split, &predictions, lines));

@@ -7,6 +7,7 @@
 #include "experiment/failures.h"
 #include "experiment/inner_splits.h"
 #include "experiment/nested.h"
+#include "plan/given.h"
 #include "plan/parts.h"
 #include "plan/plans.h"
 
@@ -79,13 +80,13 @@ static const Plan nested_folds = {.entry = {.name = "nested folds"}, .get = get_
 
 static Status check_plan(Context *context, const Spec *plan, const DatasetRun *run) {
     const char *test = schemes[run->refits.kind].test;
-    if (plan->entry == &time_plan.entry) {
+    if (((const Plan *)plan->entry)->follows_time) {
         return BAD_USAGE(context,
                          "the test '%s' needs independent parts, which rows in order of time do "
                          "not give; use 'conservative-t'",
                          test);
     }
-    if (plan->entry == &column_plan.entry || run_pools(run)) {
+    if (plan->entry == &column_plan.entry || plan_is_given(plan) || run_pools(run)) {
         return BAD_USAGE(context,
                          "the test '%s' draws several splits afresh, which ⟦--plan %s⟧ cannot; use "
                          "⟦--plan cv:repeats=10⟧",

@@ -271,7 +271,8 @@ Status trial_check_predictions(Context *context, const PreparedLearner *learner,
                                const ModelPredictions *predictions, MetricList metrics) {
     for (size_t i = 0; predictions->model.probabilities == NULL && i < metrics.count; i++) {
         const Metric *metric = metrics.items[i];
-        if (metric->type->need == NEEDS_SCORES || metric->type->need == NEEDS_PROBABILITIES) {
+        if (metric->type->need == NEEDS_PROBABILITIES ||
+            (metric->type->need == NEEDS_SCORES && predictions->model.scores == NULL)) {
             return refuse_bare_classes(context, learner, metric->name);
         }
     }

@@ -1,6 +1,7 @@
 /* A caller's own learner. It trains and predicts in one call, so `fit` only keeps the training rows
  * and each `predict` is one trial. */
 #include "assay/learner.h"
+#include "data/predictions.h"
 #include "data/sparse.h"
 #include "learn/learner.h"
 
@@ -164,7 +165,8 @@ static bool are_unset(const double *outputs, size_t count) {
 }
 
 /* What is wrong with one row's outputs, or NULL. Probabilities are made to sum to 1. */
-static const char *settle_outputs(const Target *target, int32_t chosen, double *outputs) {
+static const char *settle_outputs(const Target *target, int32_t chosen, double margin,
+                                  double *outputs) {
     if (target->kind == TARGET_NUMBERS) {
         return isfinite(outputs[0]) ? NULL : "no finite prediction";
     }
@@ -172,8 +174,9 @@ static const char *settle_outputs(const Target *target, int32_t chosen, double *
         return "a class that does not exist";
     }
     if (chosen != MISSING_CODE && are_unset(outputs, target->class_count)) {
-        outputs[chosen] = 1;
-        return NULL;
+        const bool has_margin = target->class_count == 2 && !isnan(margin);
+        outputs[chosen] = has_margin ? margin_as_output(chosen == 1 ? margin : -margin) : 1;
+        return isinf(margin) ? "an infinite margin" : NULL;
     }
     double total = 0;
     for (size_t label = 0; label < target->class_count; label++) {
@@ -228,13 +231,15 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
         outputs[index] = NAN; /* so that one left unset is caught */
     }
     NEW_UNSET(context->arena, trial.predicted_classes, count);
+    NEW_UNSET(context->arena, trial.margins, count);
     for (size_t index = 0; index < count; index++) {
         trial.predicted_classes[index] = MISSING_CODE;
+        trial.margins[index] = NAN;
     }
     TRY(call(context, pending, &trial, outputs));
     for (size_t index = 0; index < count; index++) {
         const char *fault = settle_outputs(&dataset->target, trial.predicted_classes[index],
-                                           outputs + index * width);
+                                           trial.margins[index], outputs + index * width);
         if (fault != NULL) {
             return FAIL(context, ASSAY_LEARNER_FAILED,
                         "%s: the learner '%s' gave %s for row %d, counted from 0", dataset->source,

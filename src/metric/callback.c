@@ -2,7 +2,6 @@
 #include "metric/callback.h"
 
 #include "base/number.h"
-#include "metric/catalog.h"
 #include "metric/probability.h"
 
 #include <math.h>
@@ -105,8 +104,8 @@ static Status check_definition(Context *context, const assay_metric_definition *
             "'%.200s' cannot name a metric; leave out commas, colons, = and spaces at its ends",
             name);
     }
-    if (catalog_lookup(&metric_catalog, name) != NULL || text_equal_folded(name, "mean")) {
-        return BAD_USAGE(context, "'%s' is built in; give your metric another name", name);
+    if (text_equal_folded(name, "mean")) {
+        return BAD_USAGE(context, "'%s' stands for no metric; give yours another name", name);
     }
     if ((unsigned)given->need > ASSAY_NEEDS_VALUES) {
         return BAD_USAGE(context, "the metric '%.200s' has an unknown `need`", name);

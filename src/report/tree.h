@@ -129,6 +129,7 @@ struct assay_report {
     Provenance provenance;
     FileLedger files;              /* those of its request, so that saving it replaces no input */
     const struct Sliders *sliders; /* a chain */
+    struct KeptPredictions *predictions; /* of a run that was asked to keep them; else NULL */
 };
 
 /* The reason given to a null when the analysis gave none. */

@@ -17,12 +17,13 @@ CURE = "run python/write_commands.py"
 def test_each_command_and_flag_is_there_and_no_other(command):
     commands = command("list", "commands")["commands"]
     functions = {name for name, value in vars(assay).items() if inspect.isfunction(value)}
-    assert functions == {each["name"] for each in commands}, CURE
+    assert functions - {"metric", "scorer"} == {each["name"] for each in commands}, CURE
     for each in commands:
         function = getattr(assay, each["name"])
         parameters = inspect.signature(function).parameters.values()
         keywords = {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} - PYTHON_ONLY
         flags = {f["name"].replace("-", "_") for f in each["flags"] if not f["command_line_only"]}
+        flags |= {"lower_is_better", "higher_is_better"} if "metric" in flags else set()
         assert keywords == flags - {"learner"}, CURE  # which is the positional `learners`
         for parameter in parameters:
             assert parameter.annotation is not parameter.empty

@@ -273,7 +273,7 @@ def test_a_callback_declares_its_direction(table):
         ({"status": 1}, "'own' failed"),
         ({"maximum": 0.01}, "outside its range"),
         ({"minimum": 2, "maximum": 1}, "minimum below"),
-        ({"name": b"auc"}, "built in"),
+        ({"name": b"mean"}, "another name"),
         ({"name": b"a,b"}, "cannot name"),
     ],
 )

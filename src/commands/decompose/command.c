@@ -144,6 +144,9 @@ static Status open_dataset(Context *context, const Settings *settings, const Arg
     StudyOptions options = settings->study;
     options.plan = options.dataset.test_data != NULL ? NULL : options.plan;
     TRY(read_study(context, "decompose", &options, arguments, study));
+    if (plan_is_given(&study->plan)) {
+        return ASSAY_OK;
+    }
     const char *plan = settings->study.plan;
     if (plan == NULL) {
         TRY(allocated(plan = arena_format(context->arena, "bootstrap:repeats=%zu", run_count)));

@@ -160,6 +160,8 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     experiment.cache = cache;
     experiment.needs_split_values = settings->save_scores != NULL;
     TRY(check_before_training(context, settings, &experiment));
+    TRY(experiment_keep_predictions(
+        &experiment, settings->store.shard == NULL ? arguments->kept_predictions : NULL));
 
     PredictionFile predictions = {0};
     OutputFile scores = {0};

@@ -46,9 +46,8 @@ static Status choose_learners(Context *context, const char *command, const Study
         Spec *learner = &learners[built_in + own];
         if (own < arguments->learner_count && arguments->learners[own].position <= built_in) {
             const CallbackLearner *given = &arguments->learners[own++];
-            TRY(learner_from_callback(context->arena, given->name, given->identity,
-                                      given->traits, given->callback,
-                                      given->user, learner));
+            TRY(learner_from_callback(context->arena, given->name, given->identity, given->traits,
+                                      given->callback, given->user, learner));
         } else {
             TRY(spec_parse_grid(context, &learner_catalog, options->learners.items[built_in++],
                                 learner));
@@ -202,6 +201,7 @@ static Status load_datasets(Context *context, const StudyOptions *settings,
         TRY(read_cost_matrix(context, settings->cost_matrix, &dataset->target));
     }
     TRY(refuse_repeated_file(context, arguments, study->datasets));
+    TRY(given_plan_bind(context->arena, study->datasets, study->dataset_count, &study->plan));
     return tell_names_apart(context, study->datasets, study->dataset_count);
 }
 
@@ -224,6 +224,10 @@ Status study_open(Context *context, const char *command, const StudyOptions *opt
     *study = (Study){0};
     TRY(choose_learners(context, command, options, arguments, study));
     TRY(metrics_parse(context, &options->metrics, arguments->metrics, &study->metrics));
+    if (arguments->splits.count > 0) {
+        TRY(given_plan_open(context, &arguments->splits, &study->plan));
+        return plan_check_test_file(context, &study->plan, options->dataset.test_data != NULL);
+    }
     return plan_parse(context, options->plan, options->dataset.test_data != NULL,
                       options->dataset.time != NULL, &study->plan);
 }

@@ -1,0 +1,147 @@
+"""A Result as the input of another call."""
+
+import math
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ._errors import InputError, UsageError
+from ._inputs import COLUMN_KEYWORDS
+from ._probe import keywords_of
+from ._report import KeptPredictions
+from ._result import Result, Sample
+from ._tables import Table, dimensions, named_columns
+
+# What a command was asked to do with its inputs, as against how it was to read them.
+_NOT_CARRIED = ("figures", "interval", "resamples", "test", "by", "slices", "baseline", "learners")
+
+
+def _is_result(value: object) -> bool:
+    return isinstance(value, Result) and not isinstance(value, Sample)
+
+
+def follow(command: str, data: Any, keywords: dict[str, Any]) -> Any:
+    """The inputs that Results in `data` stand for. `keywords` gains what they say of those."""
+    named = data if isinstance(data, Mapping) else None
+    given: Any = list(named.values()) if named else data
+    given = given if isinstance(given, list | tuple) else [given]
+    if not (len(given) > 0 and _is_result(given[0])):
+        return data
+    if "actual" not in keywords_of(command):
+        raise UsageError(f"{command} cannot take a Result; give it the data")
+    if not all(_is_result(each) and each.command == "run" for each in given):
+        if len(given) > 1:
+            raise UsageError("only the Results of runs can be given together; give the data")
+        return _inputs_of(given[0], command, keywords)
+    runs = [result._kept_predictions() for result in given]
+    tables = [
+        _renamed(kept.table, name, len(run))
+        for name, run in zip(named or [None] * len(given), runs, strict=True)
+        for kept in run
+    ]
+    _carry_design(given, [kept for run in runs for kept in run], command, keywords)
+    _add_columns(tables, keywords)
+    return _joined(tables)
+
+
+def _carry(known: Mapping[str, Any], command: str, keywords: dict[str, Any]) -> None:
+    for keyword, value in known.items():
+        if keyword in keywords_of(command) and keywords.get(keyword) is None:
+            keywords[keyword] = value
+
+
+def _inputs_of(result: Result, command: str, keywords: dict[str, Any]) -> Any:
+    if result._arguments is None:
+        raise UsageError(
+            f"this Result of {result.command} holds no predictions or scores for {command}; "
+            "give it the data"
+        )
+    data, known = result._arguments
+    is_carried = {key: not key.startswith(("save_", "require_")) for key in known}
+    is_carried |= dict.fromkeys(_NOT_CARRIED, False)
+    _carry({key: value for key, value in known.items() if is_carried[key]}, command, keywords)
+    return data
+
+
+def _renamed(table: Table, name: Any, model_count: int) -> Table:
+    """The key of a dict of Results names their models."""
+    model = table.columns["model"]
+    own = (model.levels or [""])[0]
+    name = own if name is None else str(name) if model_count == 1 else f"{name}: {own}"
+    table = table.copy(name)
+    table.columns["model"] = model._replace(levels=[name])
+    return table
+
+
+def _carry_design(
+    results: Sequence[Result], kept: list[KeptPredictions], command: str, keywords: dict[str, Any]
+) -> None:
+    positives, fractions = {each.positive for each in kept}, [each.test_fraction for each in kept]
+    known: dict[str, Any] = {"positive": positives.pop() if len(positives) == 1 else None}
+    has_classes = kept[0].table.columns["actual"].levels is not None
+    known["problem"] = "classification" if has_classes else "regression"
+    if not any(map(math.isnan, fractions)):
+        known["test_fraction"] = max(fractions)
+    asked = results[0]._arguments[1] if results[0]._arguments else {}
+    known["cost_matrix"] = asked.get("cost_matrix") if command != "roc" else None
+    if command != "score" and keywords.get("metric") is None and asked.get("metric") is not None:
+        known |= {key: asked.get(key) for key in ("lower_is_better", "higher_is_better")}
+        known["metric"] = _first(asked["metric"])
+    _carry(known, command, keywords)
+    if any(each.optimistic for result in results for each in result.results):
+        warnings.warn(
+            "a model of this run was tested on rows that it was trained on, so what follows from "
+            "its predictions is better than new data will give",
+            stacklevel=6,
+        )
+
+
+def _first(metrics: Any) -> Any:
+    if isinstance(metrics, Mapping):
+        return dict([next(iter(metrics.items()))])
+    if isinstance(metrics, str):
+        first, *rest = metrics.split(",")
+        count = next((n for n, piece in enumerate(rest) if "=" not in piece or ":" in piece), None)
+        return ",".join([first, *rest[:count]])
+    return _first(metrics[0]) if isinstance(metrics, list | tuple) else metrics
+
+
+def _add_columns(tables: list[Table], keywords: dict[str, Any]) -> None:
+    """Values given by keyword are by row of the data set, which a prediction's id names."""
+    for keyword in COLUMN_KEYWORDS:
+        given = keywords.get(keyword)
+        if dimensions(given) == 0 or _names_columns(given, tables[0]):
+            continue
+        columns = named_columns(given) if dimensions(given) > 1 else [(keyword, given)]
+        side = Table("data")
+        names = [
+            side.add_apart(str(getattr(each, "name", None) or name), each) for name, each in columns
+        ]
+        for table in tables:
+            ids = table.columns["id"].cells.astype(np.intp)
+            if len(ids) > 0 and ids.max() >= side.row_count:
+                raise InputError(
+                    f"`{keyword}` has {side.row_count:,} values, but the run tested row "
+                    f"{ids.max():,}; give one for each row of its data"
+                )
+            added = [
+                table.add_apart(name, column._replace(cells=column.cells[ids]))
+                for name, column in zip(names, side.columns.values(), strict=True)
+            ]
+        keywords[keyword] = added if len(added) > 1 else added[0]
+
+
+def _names_columns(given: Any, table: Table) -> bool:
+    return isinstance(given, list | tuple) and all(
+        isinstance(name, str) and name in table.columns for name in given
+    )
+
+
+def _joined(tables: list[Table]) -> list[Table]:
+    tables = [table for table in tables if table.row_count > 0]
+    keys = [(str(table.columns["dataset"].levels), table.name) for table in tables]
+    if len(set(keys)) < len(keys):
+        raise UsageError("two of the runs have a model of one name; give them as a dict by name")
+    return tables
