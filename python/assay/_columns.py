@@ -180,6 +180,22 @@ def _are_exact(integers: NDArray[Any]) -> bool:
     )
 
 
+def as_counts(cells: NDArray[Any]) -> NDArray[np.intp] | None:
+    """The cells as indices, if they are whole numbers from 0 to their count."""
+    if cells.size == 0 or not (cells.min() >= 0 and cells.max() <= cells.size):
+        return None
+    indices = cells.astype(np.intp, copy=False)
+    return indices if cells.dtype.kind != "f" or (indices == cells).all() else None
+
+
+def distinct_numbers(cells: NDArray[Any]) -> NDArray[Any]:
+    """As np.unique, but without NaN, and by counting where that can be done."""
+    indices = as_counts(cells)
+    if indices is None:
+        return np.unique(cells[cells == cells])
+    return np.flatnonzero(np.bincount(indices))
+
+
 def _is_number(kind: type) -> bool:
     return kind is not bool and issubclass(kind, numbers.Real | decimal.Decimal)
 

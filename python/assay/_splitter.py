@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _library
-from ._columns import DECLARED, TEXT, Column, to_column
+from ._columns import DECLARED, TEXT, Column, as_counts, distinct_numbers, to_column
 from ._errors import InputError, UsageError
 from ._library import Handle, encode
 
@@ -26,6 +26,7 @@ _free = _library.declare("splits_free", None, c_void_p)
 _TRAINING, _TEST = 0, 2
 _MOST_CLASS_NUMBERS = 20  # as the library reads a target
 _ROWS_TO_COUNT_ON = 100_000
+_ROWS_TO_GLIMPSE = 1000
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,11 @@ class Plan:
             raise InputError("y holds labels, and regression needs numbers; leave `problem` out")
         if target.levels is not None or self.problem is not None:
             return self.problem != "regression"
-        distinct = np.unique(target.cells)
-        are_few = len(distinct) <= min(_MOST_CLASS_NUMBERS, len(target.cells) / 2)
-        return are_few and bool((distinct == np.floor(distinct)).all())
+        most = min(_MOST_CLASS_NUMBERS, len(target.cells) / 2)
+        if len(np.unique(target.cells[:_ROWS_TO_GLIMPSE])) > most:
+            return False
+        distinct = distinct_numbers(target.cells)
+        return len(distinct) <= most and bool((distinct == np.floor(distinct)).all())
 
 
 def count_rows(data: Any) -> int:
@@ -140,7 +143,8 @@ def _class_codes(column: Column) -> NDArray[np.int32]:
     if column.levels is not None and column.traits != DECLARED:
         order = sorted(enumerate(column.levels), key=lambda level: _label_order(level[1]))
         cells = np.argsort([code for code, _ in order])[cells]
-    return np.unique(cells, return_inverse=True)[1].astype(np.int32)
+    codes = as_counts(cells)  # the library closes any gaps between them
+    return (np.unique(cells, return_inverse=True)[1] if codes is None else codes).astype(np.int32)
 
 
 def _group_codes(column: Column) -> NDArray[np.int32]:

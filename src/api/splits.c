@@ -39,12 +39,26 @@ static Status copy_numbers(Context *context, const char *name, const double *num
     return ASSAY_OK;
 }
 
-/* Renumbers the codes without gaps, so that a large one costs no memory. */
-static Status copy_codes(Context *context, const char *name, const int32_t *codes, size_t count,
-                         const int32_t **copy, size_t *distinct) {
-    int32_t *dense;
-    NEW_UNSET(context->arena, dense, count);
-    const ArenaMark mark = arena_mark(context->arena);
+static Status rank_by_counting(Arena *arena, const int32_t *codes, size_t count, size_t greatest,
+                               int32_t *dense, size_t *distinct) {
+    int32_t *ranks;
+    NEW(arena, ranks, greatest + 1);
+    for (size_t i = 0; i < count; i++) {
+        ranks[codes[i]] = 1;
+    }
+    *distinct = 0;
+    for (size_t code = 0; code <= greatest; code++) {
+        *distinct += (size_t)ranks[code];
+        ranks[code] = (int32_t)*distinct - 1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        dense[i] = ranks[codes[i]];
+    }
+    return ASSAY_OK;
+}
+
+static Status rank_by_sorting(Context *context, const char *name, const int32_t *codes,
+                              size_t count, int32_t *dense, size_t *distinct) {
     double *keys;
     int32_t *order;
     NEW_UNSET(context->arena, keys, count);
@@ -61,6 +75,21 @@ static Status copy_codes(Context *context, const char *name, const int32_t *code
         *distinct += i == 0 || codes[order[i]] != codes[order[i - 1]];
         dense[order[i]] = (int32_t)(*distinct - 1);
     }
+    return ASSAY_OK;
+}
+
+/* Renumbers the codes without gaps, so that a large one costs no memory. */
+static Status copy_codes(Context *context, const char *name, const int32_t *codes, size_t count,
+                         const int32_t **copy, size_t *distinct) {
+    int32_t *dense;
+    NEW_UNSET(context->arena, dense, count);
+    const ArenaMark mark = arena_mark(context->arena);
+    uint32_t greatest = 0; /* a negative code passes for a large one */
+    for (size_t i = 0; i < count; i++) {
+        greatest = (uint32_t)codes[i] > greatest ? (uint32_t)codes[i] : greatest;
+    }
+    TRY(greatest < count ? rank_by_counting(context->arena, codes, count, greatest, dense, distinct)
+                         : rank_by_sorting(context, name, codes, count, dense, distinct));
     arena_rewind(context->arena, mark);
     *copy = dense;
     return ASSAY_OK;

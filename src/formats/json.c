@@ -6,9 +6,29 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
-enum { HELD_BYTES = 4 * 1024 * 1024 };
+enum { HELD_BYTES = 4 * 1024 * 1024, PIECES = 8, PIECE_BYTES = HELD_BYTES / PIECES };
+
+/* Whole lines, and the records that the first of them hold, up to one that needs more care. */
+typedef struct Piece {
+    const char *start;
+    const char *end;
+    Json *records;
+    Arena arena;
+    JsonParser *parser;
+} Piece;
+
+/* The next few megabytes, parsed on all threads. A record is used only if the reader comes to its
+ * very start, so nothing is read otherwise than it would have been. */
+typedef struct LinesAhead {
+    JsonReader *reader;
+    const char *passed; /* pages before this have been let go of */
+    size_t depth;
+    size_t current;
+    Piece pieces[PIECES];
+} LinesAhead;
 
 static bool is_space(char character) {
     return is_blank(character) || is_line_end(character);
@@ -52,13 +72,26 @@ void json_open(Context *context, const Source *source, int64_t skipped_lines, Js
     reader->status = allocated(reader->parser);
 }
 
+static void drop_lines_ahead(JsonReader *reader) {
+    for (size_t i = 0; reader->ahead != NULL && i < PIECES; i++) {
+        json_parser_free(reader->ahead->pieces[i].parser);
+        arena_free(&reader->ahead->pieces[i].arena);
+    }
+    if (reader->ahead != NULL) {
+        arena_free(&reader->lasting);
+        reader->ahead = NULL;
+    }
+}
+
 void json_rewind(JsonReader *reader) {
+    drop_lines_ahead(reader);
     reader->at = reader->origin = reader->parsed = reader->source->bytes;
     reader->array = reader->element = NULL;
 }
 
 Status json_close(JsonReader *reader, Status status) {
     status = reader->arena.out_of_memory ? ASSAY_OUT_OF_MEMORY : status;
+    drop_lines_ahead(reader);
     json_parser_free(reader->parser);
     arena_free(&reader->arena);
     return reader->status != ASSAY_OK ? reader->status : status;
@@ -83,6 +116,7 @@ size_t json_line(const Json *value) {
 
 typedef struct TreeBuilder {
     JsonReader *reader;
+    Arena *arena;
     size_t depth; /* to parse to */
     size_t level;
     const char *latest; /* the start of the latest value met */
@@ -90,19 +124,23 @@ typedef struct TreeBuilder {
     Json **link; /* where the next value goes */
 } TreeBuilder;
 
+static bool is_punctuation(char first) {
+    return first == ',' || first == ':' || first == ']' || first == '}' || first == '\0';
+}
+
 static JsonStep enter_value(void *user, const char *key, const char *start) {
     TreeBuilder *builder = user;
-    Json *value = builder->level == 0 ? builder->open[0]
-                                      : arena_allocate(&builder->reader->arena, 1, sizeof *value);
+    Json *value =
+        builder->level == 0 ? builder->open[0] : arena_allocate(builder->arena, 1, sizeof *value);
     builder->latest = start;
     const bool descends = (*start == '{' || *start == '[') && builder->level < builder->depth;
-    if (value == NULL || strchr(",:]}", *start) != NULL ||
-        (descends && builder->level == MAX_JSON_DEPTH)) {
+    if (value == NULL || is_punctuation(*start) || (descends && builder->level == MAX_JSON_DEPTH)) {
         return JSON_STOP;
     }
     if (key != NULL) {
         const char *colon = before_spaces(key, start) - 1;
         value->key = (Field){.text = key, .length = (size_t)(before_spaces(key, colon) - key)};
+        value->has_escaped_key = memchr(key, '\\', value->key.length) != NULL;
     }
     value->text.text = start;
     value->reader = builder->reader;
@@ -122,19 +160,25 @@ static void leave_value(void *user, const char *end) {
     builder->link = &value->next;
 }
 
+static JsonOutcome build_tree(JsonReader *reader, Arena *arena, JsonParser *parser, Json *value,
+                              size_t depth, TreeBuilder *builder) {
+    builder->reader = reader;
+    builder->arena = arena;
+    builder->depth = depth;
+    builder->level = 0;
+    builder->latest = value->text.text;
+    builder->open[0] = value;
+    const JsonVisitor visitor = {enter_value, leave_value, builder};
+    return json_visit(parser, value->text.text, value->text.length, &visitor);
+}
+
 /* Fills in `value` from its text. A fault is told at `fault` if that is not NULL. */
 static Status parse(JsonReader *reader, Json *value, size_t depth, const char *fault) {
     Context *context = reader->context;
     const char *path = reader->source->path;
     TreeBuilder builder;
-    builder.reader = reader;
-    builder.depth = depth;
-    builder.level = 0;
-    builder.latest = value->text.text;
-    builder.open[0] = value;
-    const JsonVisitor visitor = {enter_value, leave_value, &builder};
     const JsonOutcome outcome =
-        json_visit(reader->parser, value->text.text, value->text.length, &visitor);
+        build_tree(reader, &reader->arena, reader->parser, value, depth, &builder);
     if (outcome == JSON_WHOLE) {
         return ASSAY_OK;
     }
@@ -226,6 +270,91 @@ static Status parse_at_cursor(JsonReader *reader, const char *end, bool needs_re
     return parse(reader, value, depth, is_whole ? NULL : fault);
 }
 
+/* One task more than the pieces lets go of the pages behind them. */
+static Status parse_piece(Context *context, void *shared, size_t task) {
+    (void)context;
+    LinesAhead *ahead = shared;
+    const Source *source = ahead->reader->source;
+    if (task == 0) {
+        source_pass(source, ahead->passed, ahead->pieces->start);
+        return ASSAY_OK;
+    }
+    Piece *piece = &ahead->pieces[task - 1];
+    const char *padded = source->bytes + source->length - JSON_PADDING;
+    Arena arena = piece->arena; /* the pieces share lines of the cache */
+    arena_rewind(&arena, (ArenaMark){0});
+    Json **link = &piece->records;
+    *link = NULL;
+    for (const char *at = piece->start; json_peek(&at, piece->end) == '{';) {
+        const char *end = before_spaces(at, end_of_line(at, piece->end));
+        Json *record = arena_allocate(&arena, 1, sizeof *record);
+        if (record == NULL || end[-1] != '}' || end > padded) {
+            break;
+        }
+        TreeBuilder builder;
+        record->text = (Field){.text = at, .length = (size_t)(end - at)};
+        if (build_tree(ahead->reader, &arena, piece->parser, record, ahead->depth, &builder) !=
+            JSON_WHOLE) {
+            break;
+        }
+        *link = record;
+        link = &record->next;
+        at = end;
+    }
+    piece->arena = arena;
+    return arena_status(&arena);
+}
+
+static Status parse_ahead(JsonReader *reader, size_t depth) {
+    const char *end = reader->source->bytes + reader->source->length;
+    if (reader->ahead == NULL) {
+        NEW(&reader->lasting, reader->ahead, 1);
+        reader->ahead->reader = reader;
+        reader->ahead->pieces->start = reader->source->bytes;
+    }
+    LinesAhead *ahead = reader->ahead;
+    ahead->passed = ahead->pieces->start;
+    ahead->depth = depth;
+    ahead->current = 0;
+    const char *at = reader->at;
+    for (Piece *piece = ahead->pieces; piece < ahead->pieces + PIECES; piece++) {
+        TRY(allocated(piece->parser = piece->parser != NULL ? piece->parser : json_parser_new()));
+        const size_t due = (size_t)(piece - ahead->pieces + 1) * PIECE_BYTES;
+        const char *least = (size_t)(end - reader->at) > due ? reader->at + due : end;
+        piece->start = at;
+        piece->end = at = at > least ? at : end_of_line(least, end);
+    }
+    return parallel_for(reader->context, 1 + PIECES, parse_piece, ahead);
+}
+
+/* The record at the cursor, if it was parsed ahead; else NULL. */
+static Status take_record_ahead(JsonReader *reader, size_t depth, Json **record) {
+    const char *end = reader->source->bytes + reader->source->length;
+    if (reader->ahead == NULL || reader->at >= reader->ahead->pieces[PIECES - 1].end) {
+        if (reader->context->threads < 2 || end - reader->at < 2 * PIECE_BYTES) {
+            return ASSAY_OK;
+        }
+        TRY(parse_ahead(reader, depth));
+    }
+    LinesAhead *ahead = reader->ahead;
+    while (reader->at >= ahead->pieces[ahead->current].end) {
+        ahead->current++;
+    }
+    Json **next = &ahead->pieces[ahead->current].records;
+    while (*next != NULL && (*next)->text.text < reader->at) {
+        *next = (*next)->next;
+    }
+    if (*next != NULL && (*next)->text.text == reader->at && ahead->depth == depth) {
+        *record = *next;
+        *next = (*record)->next;
+        (*record)->next = NULL;
+        reader->origin = reader->parsed = reader->at;
+        reader->at += (*record)->text.length;
+        arena_rewind(&reader->arena, (ArenaMark){0});
+    }
+    return ASSAY_OK;
+}
+
 /* A value is nearly always its whole line, or the whole file. */
 static Status read_value(JsonReader *reader, size_t depth, Json **value) {
     const Source *source = reader->source;
@@ -287,7 +416,11 @@ const Json *json_next_record(JsonReader *reader, size_t depth) {
                 "%s, line %zu: text follows the array's closing ]; keep one array in the file",
                 reader->source->path, source_line(reader->source, reader->at));
         }
-        Json *value = (Json *)json_next(reader, is_array ? 1 : depth);
+        Json *value = NULL;
+        if (!is_array && reader->status == ASSAY_OK) {
+            reader->status = take_record_ahead(reader, depth, &value);
+        }
+        value = value != NULL ? value : (Json *)json_next(reader, is_array ? 1 : depth);
         if (value == NULL || !is_array) {
             return value;
         }
@@ -348,7 +481,10 @@ Field json_content(const Json *value) {
 }
 
 Field json_key(const Json *member) {
-    return member->key.length == 0 ? (Field){.text = ""} : unescaped(member->reader, member->key);
+    if (member->has_escaped_key) {
+        return unescaped(member->reader, member->key);
+    }
+    return member->key.length == 0 ? (Field){.text = ""} : unquoted(member->key);
 }
 
 const char *json_text(Arena *arena, const Json *value) {
@@ -372,7 +508,7 @@ bool json_is_missing(const Json *value) {
 static const Json *find_member(const Json *object, const char *key, size_t length) {
     const Json *member = json_starts(object, '{') ? json_first(object) : NULL;
     while (member != NULL &&
-           (member->key.length < length + 2 ||
+           ((member->key.length != length + 2 && !member->has_escaped_key) ||
             !fields_equal(json_key(member), (Field){.text = key, .length = length}))) {
         member = member->next;
     }

@@ -16,6 +16,7 @@ typedef struct Json {
     struct Json *first; /* for json_first alone */
     JsonReader *reader;
     bool is_parsed;
+    bool has_escaped_key;
 } Json;
 
 /* The values that follow each other in a source, of which only the latest is in memory. */
@@ -32,7 +33,9 @@ struct JsonReader {
     ArenaMark before_element;
     Arena arena;
     JsonParser *parser;
-    Status status; /* the first failure, which ends the reading */
+    struct LinesAhead *ahead; /* of a long file of records; else NULL */
+    Arena lasting;            /* holds that */
+    Status status;            /* the first failure, which ends the reading */
 };
 
 /* Starts below `skipped_lines`, if that is positive. The reader must not move. */

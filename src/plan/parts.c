@@ -1,6 +1,8 @@
 /* Gathering the rows of a split's parts. */
 #include "plan/parts.h"
 
+#include "base/processor.h"
+
 Status split_by_part(Arena *arena, const Units *units, const uint8_t *parts, Split *split) {
     size_t counts[PART_COUNT] = {0};
     for (size_t row = 0; row < units->row_count; row++) {
@@ -20,11 +22,23 @@ Status split_by_part(Arena *arena, const Units *units, const uint8_t *parts, Spl
     return ASSAY_OK;
 }
 
+KERNEL void count_members(const int32_t *folds, size_t row_count, int32_t fold, size_t *count) {
+    uint32_t found = 0;
+    for (size_t row = 0; row < row_count; row++) {
+        found += folds[row] == fold;
+    }
+    *count = found;
+}
+
+DISPATCH(count_fold, count_members,
+         (const int32_t *folds, size_t row_count, int32_t fold, size_t *count),
+         (folds, row_count, fold, count))
+
 Status split_by_fold(Arena *arena, const int32_t *folds, size_t row_count, size_t fold,
                      Split *split) {
-    size_t test_count = folds == NULL;
-    for (size_t row = 0; folds != NULL && row < row_count; row++) {
-        test_count += folds[row] == (int32_t)fold;
+    size_t test_count = 1;
+    if (folds != NULL) {
+        count_fold(folds, row_count, (int32_t)fold, &test_count);
     }
     /* Each row is written to both parts and kept in one, which spares a branch that shuffled folds
      * would make unpredictable. So each part has a spare place. */

@@ -59,6 +59,26 @@ static Status read_text(LogFile *file, LogList *found) {
                                                                                      : status;
 }
 
+/* The parser checks UTF-8 itself, so a long log is first read as it is, which spares a pass. If
+ * that finds nothing or fails, it is decoded like any text and read again. */
+static Status decode_and_read(Context *context, const char *encoding, Source *source, LogFile file,
+                              LogList *found) {
+    enum { LONG_BYTES = 4 * 1024 * 1024 };
+    const size_t known = found->count;
+    if (encoding == NULL && source->length > LONG_BYTES && memcmp(source->bytes, "{\"", 2) == 0 &&
+        memchr(source->bytes, '\n', LONG_BYTES) != NULL) {
+        LogFile attempt = file;
+        const Status status = read_text(&attempt, found);
+        if (status == ASSAY_OK ? found->count > known : status != ASSAY_BAD_INPUT) {
+            return status;
+        }
+        found->count = known;
+        *context->error = (Error){0};
+    }
+    TRY(source_as_text(context, encoding, source));
+    return read_text(&file, found);
+}
+
 /* `file` comes with its logs and origin. */
 static Status read_file(Context *context, const char *encoding, bool is_binary, Source *source,
                         LogFile file, LogList *found) {
@@ -73,8 +93,7 @@ static Status read_file(Context *context, const char *encoding, bool is_binary, 
     if (file.format != NULL) {
         status = log_file_read(&file, found);
     } else if (!is_binary) {
-        status = source_as_text(context, encoding, source);
-        status = status == ASSAY_OK ? read_text(&file, found) : status;
+        status = decode_and_read(context, encoding, source, file, found);
     }
     status = scratch.out_of_memory ? ASSAY_OUT_OF_MEMORY : status;
     arena_free(&scratch);

@@ -7,9 +7,12 @@
 #include <string.h>
 
 /* Any other key of a record holds a metric. */
-static const char *const record_keys[] = {"doc_id",    "doc",         "filter",         "metrics",
-                                          "doc_hash",  "resps",       "filtered_resps", "target",
-                                          "arguments", "prompt_hash", "target_hash"};
+#define KEY(name) \
+    { .text = (name), .length = sizeof(name) - 1 }
+static const Field record_keys[] = {KEY("doc_id"),         KEY("doc"),        KEY("filter"),
+                                    KEY("metrics"),        KEY("doc_hash"),   KEY("resps"),
+                                    KEY("filtered_resps"), KEY("target"),     KEY("arguments"),
+                                    KEY("prompt_hash"),    KEY("target_hash")};
 
 static const char samples_prefix[] = "samples_";
 
@@ -199,7 +202,8 @@ static Status add_record(Samples *samples, const Json *record) {
     for (const Json *member = json_first(record); member != NULL; member = member->next) {
         const Field name = json_key(member);
         size_t key = 0;
-        while (key < COUNT_OF(record_keys) && !field_is(name, record_keys[key])) {
+        while (key < COUNT_OF(record_keys) &&
+               (name.length != record_keys[key].length || !fields_equal(name, record_keys[key]))) {
             key++;
         }
         TRY(key == COUNT_OF(record_keys) ? add_metric(draft, answer, member) : ASSAY_OK);

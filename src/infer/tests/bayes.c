@@ -1,13 +1,20 @@
 /* Bayesian tests with a region of practical equivalence, the rope (Benavoli et al. 2017): the
  * correlated t test on folds, and the signed-rank test across data sets. */
-#include "infer/tests/tests.h"
+#include "infer/tests/bayes.h"
 
 #include "base/cxx.h"
+#include "base/logarithm.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "base/sort.h"
+#include "infer/tests/tests.h"
 #include <math.h>
 
-enum { DEFAULT_DRAWS = 50000 };
+/* So many draws are made side by side, in loops that are vectorised; a task makes many more. */
+enum { DEFAULT_DRAWS = 50000, LANES = 16, TASK_DRAWS = 64 * LANES };
+
+/* What one draw casts: it can be shared exactly by two regions or three. */
+enum { WHOLE_VOTE = 6 };
 
 /* Shares of the whole that are this close tie. */
 static const double TIE = 1e-12;
@@ -80,68 +87,197 @@ static Status find_partners(Arena *arena, const Points *points, double limit, Pa
     return ASSAY_OK;
 }
 
-/* The weighted share of pairs of points whose average is below the limit, ties counting half.
- * `running` holds the weight of the points before each place. */
-static double share_below(const Partners *partners, const double *running, size_t count) {
-    double sum = 0;
-    for (size_t place = 0; place < count; place++) {
-        sum += (running[place + 1] - running[place]) *
-               (running[partners[place].below] + running[partners[place].not_above]);
-    }
-    return sum / (2 * running[count] * running[count]);
-}
+typedef struct Lanes {
+    double of[LANES];
+} Lanes;
+
+typedef struct LaneVotes {
+    Lanes a_greater;
+    Lanes b_greater;
+} LaneVotes;
+
+typedef struct Sampling {
+    Points points;
+    Partners *partners[2]; /* at the lower end of the rope, and the upper */
+    size_t draws;
+    size_t outcome_count; /* 1 for the test itself; else one for each point left out */
+    Posterior *votes;     /* [worker][outcome]; whole numbers, so any order of adding is exact */
+} Sampling;
+
+/* The draws in hand. */
+typedef struct Draws {
+    Random random;
+    Lanes counts;   /* 1, or 0 past the last draw */
+    Lanes *weights; /* by task */
+    Lanes *running; /* the weight of the points before each place */
+    LaneVotes *votes;
+} Draws;
 
 /* Dirichlet weights but for their total: gamma variates of shape 1, and of 1/2 for the prior. They
  * are drawn by task, so that swapping the models mirrors the answer exactly. */
-static void draw_weights(Random *random, const Points *points, double *weights, double *running) {
+KERNEL void draw_weights(const Points *points, Draws *draws) {
+    Random random = draws->random;
     for (size_t task = 0; task + 1 < points->count; task++) {
-        weights[task] = -log(1 - random_uniform(random));
+        int32_t halves[LANES];
+        for (size_t lane = 0; lane < LANES; lane += 2) {
+            const uint64_t bits = random_bits(&random);
+            halves[lane] = (int32_t)(bits >> 33U);
+            halves[lane + 1] = (int32_t)(bits & INT32_MAX);
+        }
+        double *weights = draws->weights[task].of;
+#pragma GCC unroll 1
+        for (size_t lane = 0; lane < LANES; lane++) {
+            weights[lane] = surprise((halves[lane] + 0.5) * 0x1p-31);
+        }
     }
-    const double normal = random_normal(random);
-    weights[points->count - 1] = normal * normal / 2;
+    draws->random = random;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const double normal = random_normal(&draws->random);
+        draws->weights[points->count - 1].of[lane] = normal * normal / 2;
+    }
+    Lanes total = {0};
     for (size_t place = 0; place < points->count; place++) {
-        running[place + 1] = running[place] + weights[points->order[place]];
+        const Lanes *weights = &draws->weights[points->order[place]];
+        for (size_t lane = 0; lane < LANES; lane++) {
+            total.of[lane] += weights->of[lane];
+        }
+        draws->running[place + 1] = total;
     }
 }
 
+/* Twice the weight of the pairs of points whose average is below a limit, ties counting half. */
+KERNEL Lanes weight_below(const Points *points, const Partners *partners, const Draws *draws) {
+    Lanes sum = {0};
+    for (size_t place = 0; place < points->count; place++) {
+        const double *weights = draws->weights[points->order[place]].of;
+        const double *below = draws->running[partners[place].below].of;
+        const double *not_above = draws->running[partners[place].not_above].of;
+#pragma GCC unroll 1
+        for (size_t lane = 0; lane < LANES; lane++) {
+            sum.of[lane] += weights[lane] * (below[lane] + not_above[lane]);
+        }
+    }
+    return sum;
+}
+
+/* The same without one point, which is in a row and a column of the table of pairs. */
+KERNEL Lanes without_point(Lanes sum, size_t place, Partners partners, const Lanes *weights,
+                           const Lanes *running) {
+    const double itself = (place < partners.below) + (place < partners.not_above);
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const double row = running[partners.below].of[lane] + running[partners.not_above].of[lane];
+        sum.of[lane] -= weights->of[lane] * (2 * row - itself * weights->of[lane]);
+    }
+    return sum;
+}
+
 /* The likeliest region gets the draw's vote, and regions that tie share it. */
-static void vote(Posterior shares, Posterior *votes) {
-    const double least = fmax(fmax(shares.a_greater, shares.b_greater), shares.equivalent) - TIE;
-    const Posterior wins = {shares.a_greater > least, shares.equivalent > least,
-                            shares.b_greater > least};
-    const double winners = wins.a_greater + wins.equivalent + wins.b_greater;
-    votes->a_greater += wins.a_greater / winners;
-    votes->equivalent += wins.equivalent / winners;
-    votes->b_greater += wins.b_greater / winners;
+KERNEL void vote(const Lanes sums[2], const Lanes *total, const Lanes *counts,
+                 LaneVotes *restrict votes) {
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const double whole = 2 * total->of[lane] * total->of[lane];
+        const double above = whole - sums[1].of[lane];
+        const double within = sums[1].of[lane] - sums[0].of[lane];
+        const double below = sums[0].of[lane];
+        const double outer = above > below ? above : below;
+        const double least = (outer > within ? outer : within) - TIE * whole;
+        const int a_wins = above > least;
+        const int b_wins = below > least;
+        const int winners = a_wins + b_wins + (within > least);
+        const double share = counts->of[lane] * WHOLE_VOTE / winners;
+        votes->a_greater.of[lane] += a_wins * share;
+        votes->b_greater.of[lane] += b_wins * share;
+    }
+}
+
+KERNEL void cast_votes(const Sampling *job, Draws *draws) {
+    const Points *points = &job->points;
+    draw_weights(points, draws);
+    const Lanes sums[] = {weight_below(points, job->partners[0], draws),
+                          weight_below(points, job->partners[1], draws)};
+    if (job->outcome_count == 1) {
+        vote(sums, &draws->running[points->count], &draws->counts, draws->votes);
+        return;
+    }
+    for (size_t place = 0; place < points->count; place++) {
+        const Lanes *weights = &draws->weights[points->order[place]];
+        const Lanes rest[] = {
+            without_point(sums[0], place, job->partners[0][place], weights, draws->running),
+            without_point(sums[1], place, job->partners[1][place], weights, draws->running)};
+        Lanes total = draws->running[points->count];
+        for (size_t lane = 0; lane < LANES; lane++) {
+            total.of[lane] -= weights->of[lane];
+        }
+        vote(rest, &total, &draws->counts, &draws->votes[points->order[place]]);
+    }
+}
+
+DISPATCH(draw_and_vote, cast_votes, (const Sampling *job, Draws *draws), (job, draws))
+
+static Status sample_task(Context *context, void *shared, size_t task) {
+    const Sampling *job = shared;
+    Draws draws = {.random = random_stream(context->seed, "bayesian signed rank", task)};
+    NEW_UNSET(context->arena, draws.weights, job->points.count);
+    NEW(context->arena, draws.running, job->points.count + 1);
+    NEW(context->arena, draws.votes, job->outcome_count);
+    for (size_t first = task * TASK_DRAWS; first < (task + 1) * TASK_DRAWS && first < job->draws;
+         first += LANES) {
+        TRY(progress_poll(context));
+        for (size_t lane = 0; lane < LANES; lane++) {
+            draws.counts.of[lane] = first + lane < job->draws;
+        }
+        draw_and_vote(job, &draws);
+    }
+    Posterior *votes = job->votes + context->worker * job->outcome_count;
+    for (size_t outcome = 0; outcome < job->outcome_count; outcome++) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            votes[outcome].a_greater += draws.votes[outcome].a_greater.of[lane];
+            votes[outcome].b_greater += draws.votes[outcome].b_greater.of[lane];
+        }
+    }
+    return ASSAY_OK;
+}
+
+static double rope_of(const Statistic *pair) {
+    return pair->data->rope > 0 ? pair->data->rope : 0;
 }
 
 /* Under a Dirichlet process, each region's probability is the share of draws in which it holds the
  * most of the pairwise averages (d[i] + d[j]) / 2. O(draws n) after a sort. */
-static Status signed_rank(Context *context, const Statistic *pair, double rope, Inference *result) {
-    Points points;
-    Partners *lower;
-    Partners *upper;
-    double *weights;
-    double *running;
-    TRY(points_of(context, pair, &points));
-    TRY(find_partners(context->arena, &points, -rope, &lower));
-    TRY(find_partners(context->arena, &points, rope, &upper));
-    NEW(context->arena, weights, points.count);
-    NEW(context->arena, running, points.count + 1);
-    result->resamples = resamples_or(pair, DEFAULT_DRAWS);
-    Random random = random_stream(context->seed, "bayesian signed rank", 0);
-    Posterior votes = {0};
-    for (size_t draw = 0; draw < result->resamples; draw++) {
-        TRY(progress_poll(context));
-        draw_weights(&random, &points, weights, running);
-        const double below = share_below(lower, running, points.count);
-        const double not_above = share_below(upper, running, points.count);
-        vote((Posterior){1 - not_above, not_above - below, below}, &votes);
+static Status sample_posteriors(Context *context, const Statistic *pair, bool leaves_out,
+                                Posterior *posteriors) {
+    Sampling job = {.draws = resamples_or(pair, DEFAULT_DRAWS)};
+    TRY(points_of(context, pair, &job.points));
+    TRY(find_partners(context->arena, &job.points, -rope_of(pair), &job.partners[0]));
+    TRY(find_partners(context->arena, &job.points, rope_of(pair), &job.partners[1]));
+    const size_t tasks = (job.draws + TASK_DRAWS - 1) / TASK_DRAWS;
+    const size_t workers = parallel_workers(context, tasks);
+    job.outcome_count = leaves_out ? job.points.count : 1;
+    NEW(context->arena, job.votes, workers * job.outcome_count);
+    TRY(parallel_for(context, tasks, sample_task, &job));
+    const double all = (double)job.draws * WHOLE_VOTE;
+    for (size_t outcome = 0; outcome < (leaves_out ? pair->count : 1); outcome++) {
+        double a = 0;
+        double b = 0;
+        for (size_t worker = 0; worker < workers; worker++) {
+            a += job.votes[worker * job.outcome_count + outcome].a_greater;
+            b += job.votes[worker * job.outcome_count + outcome].b_greater;
+        }
+        posteriors[outcome] = (Posterior){a / all, (all - a - b) / all, b / all};
     }
-    const double draws = (double)result->resamples;
-    result->posterior =
-        (Posterior){votes.a_greater / draws, votes.equivalent / draws, votes.b_greater / draws};
-    result->direction = votes.a_greater - votes.b_greater;
+    return ASSAY_OK;
+}
+
+Status signed_rank_without_each(Context *context, const Statistic *pair, Posterior *posteriors) {
+    return sample_posteriors(context, pair, true, posteriors);
+}
+
+static Status signed_rank(Context *context, const Statistic *pair, Inference *result) {
+    TRY(sample_posteriors(context, pair, false, &result->posterior));
+    result->resamples = resamples_or(pair, DEFAULT_DRAWS);
+    result->direction = result->posterior.a_greater - result->posterior.b_greater;
     result->statistic = NAN;
     result->zero_variance = false;
     if (fmax(result->posterior.a_greater, result->posterior.b_greater) > context->level) {
@@ -154,7 +290,6 @@ static Status signed_rank(Context *context, const Statistic *pair, double rope, 
 
 static Status compute_bayes(Context *context, const Statistic *pair, const SamplingDesign *design,
                             Inference *result) {
-    const double rope = pair->data->rope > 0 ? pair->data->rope : 0;
     const bool on_folds = pair->units == TASK_FOLD;
     TRY((on_folds ? corrected_t_test.compute : compute_t_test)(context, pair, design, result));
     if (isnan(result->estimate.value)) {
@@ -163,10 +298,10 @@ static Status compute_bayes(Context *context, const Statistic *pair, const Sampl
     result->p = NAN;
     result->reason = "a Bayesian test gives probabilities, not a p-value";
     if (on_folds) {
-        result->posterior = correlated_t(pair, result, rope);
+        result->posterior = correlated_t(pair, result, rope_of(pair));
         return ASSAY_OK;
     }
-    return signed_rank(context, pair, rope, result);
+    return signed_rank(context, pair, result);
 }
 
 const Method bayes_test = {

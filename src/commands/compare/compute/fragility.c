@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "infer/jackknife.h"
+#include "infer/tests/bayes.h"
 #include <math.h>
 
 enum {
@@ -68,6 +69,32 @@ static size_t retested_unit(const RetestJob *job, size_t index) {
     return (size_t)job->order[job->from_the_end ? last - index : index];
 }
 
+static bool changes_conclusion(const RetestJob *job, const Inference *result) {
+    const Pair pair = leading_pair(job->comparison);
+    const bool decisive = result_is_decisive(result, job->threshold, job->comparison->level);
+    return decisive != pair.significant ||
+           (decisive && (result->direction > 0) != (pair.result.direction > 0));
+}
+
+/* Every data set at once, since the Bayesian test can share its draws among them. */
+static Status retest_posteriors(Context *context, const RetestJob *job) {
+    const Comparison *comparison = job->comparison;
+    SamplingDesign design;
+    const Statistic pair = comparison_data_difference(&comparison->data, comparison->leading[0],
+                                                      comparison->leading[1], &design);
+    Posterior *posteriors;
+    NEW(context->arena, posteriors, pair.count);
+    TRY(signed_rank_without_each(context, &pair, posteriors));
+    for (size_t index = 0; index < comparison->fragility.tested; index++) {
+        const Posterior own = posteriors[retested_unit(job, index)];
+        job->changes[index] =
+            changes_conclusion(job, &(Inference){.method = comparison->test,
+                                                 .posterior = own,
+                                                 .direction = own.a_greater - own.b_greater});
+    }
+    return ASSAY_OK;
+}
+
 static Status retest(Context *context, void *shared, size_t index) {
     const RetestJob *job = shared;
     const Comparison *comparison = job->comparison;
@@ -78,10 +105,7 @@ static Status retest(Context *context, void *shared, size_t index) {
     Inference result;
     TRY(test_pair(context, comparison->test, &data, keeps_all ? comparison->leading[0] : 0,
                   keeps_all ? comparison->leading[1] : 1, &result));
-    const Pair pair = leading_pair(comparison);
-    const bool decisive = result_is_decisive(&result, job->threshold, comparison->level);
-    job->changes[index] = decisive != pair.significant ||
-                          (decisive && (result.direction > 0) != (pair.result.direction > 0));
+    job->changes[index] = changes_conclusion(job, &result);
     return progress_poll(context);
 }
 
@@ -106,13 +130,17 @@ static const char *unit_name(Arena *arena, const RetestJob *job, size_t unit) {
 static Status retest_units(Context *context, Comparison *comparison, RetestJob *job) {
     Fragility *fragility = &comparison->fragility;
     const bool significant = leading_pair(comparison).significant;
+    const bool shares_draws = (comparison->test->abilities & GIVES_POSTERIOR) && job->units == NULL;
     const double affordable = MAX_SCORES_RETESTED / (double)comparison->scores.task_count;
-    fragility->tested = (size_t)fmin((double)fragility->unit_count,
-                                     fmax(MIN_RETESTED, fmin(MAX_RETESTED, affordable)));
+    fragility->tested = shares_draws
+                            ? fragility->unit_count
+                            : (size_t)fmin((double)fragility->unit_count,
+                                           fmax(MIN_RETESTED, fmin(MAX_RETESTED, affordable)));
     job->from_the_end = !significant;
     job->threshold = comparison_threshold(comparison, comparison->significant_count - significant);
     NEW(context->arena, job->changes, fragility->tested);
-    return parallel_for(context, fragility->tested, retest, job);
+    return shares_draws ? retest_posteriors(context, job)
+                        : parallel_for(context, fragility->tested, retest, job);
 }
 
 static Status examine(Context *context, Comparison *comparison, RetestJob *job, size_t count,
