@@ -21,6 +21,19 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_table_add_numbers(assay_table *table
                                                               const double *values,
                                                               assay_error *error);
 
+typedef enum assay_cell_type {
+    ASSAY_FLOAT64,
+    ASSAY_FLOAT32,
+    ASSAY_INT8,
+    ASSAY_INT16,
+    ASSAY_INT32,
+    ASSAY_INT64,
+    ASSAY_UINT8,
+    ASSAY_UINT16,
+    ASSAY_UINT32,
+    ASSAY_UINT64
+} assay_cell_type;
+
 /* Adds a nominal column: each code is an index into `levels`, or -1 for a missing value. `name` and
  * `levels` are copied. `codes` is borrowed until the table is freed. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_table_add_labels(assay_table *table, const char *name,
@@ -68,7 +81,8 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_table_from_arrow(const char *name,
                                                              assay_table **table,
                                                              assay_error *error);
 
-/* A column as it would be given to assay_table_add_numbers or assay_table_add_labels. */
+/* A column as it would be given to assay_table_add_numbers or assay_table_add_labels. One that
+ * assay_table_add_array added has no `values`. */
 typedef struct assay_table_column {
     const char *name;
     size_t row_count;

@@ -39,15 +39,26 @@ static Status recode(Arena *arena, const Recoding *recoding, Column *column, siz
         codes[row] = code == MISSING_CODE ? MISSING_CODE : recoding->codes[code];
     }
     column->codes = codes;
+    column->summary = NULL;
     column->levels = recoding->levels;
     column->level_count = recoding->level_count;
     return ASSAY_OK;
 }
 
+void count_codes(const ColumnSummary *summary, const int32_t *codes, size_t row_count,
+                 size_t level_count, size_t *rows) {
+    summary = summary_for(summary, codes, row_count);
+    if (summary != NULL && summary->level_count <= level_count) {
+        memcpy(rows, summary->level_rows, summary->level_count * sizeof *rows);
+    } else {
+        tally_codes(codes, row_count, level_count, rows);
+    }
+}
+
 Status levels_count(Arena *arena, const Column *column, size_t row_count, LevelCounts *counts) {
     *counts = (LevelCounts){0};
     NEW(arena, counts->rows, column->level_count);
-    tally_codes(column->codes, row_count, column->level_count, counts->rows);
+    count_codes(column->summary, column->codes, row_count, column->level_count, counts->rows);
     for (size_t level = 0; level < column->level_count; level++) {
         counts->occurring += counts->rows[level] > 0;
         counts->known += counts->rows[level];

@@ -12,6 +12,10 @@ typedef struct LevelCounts {
     size_t known; /* rows that are not missing */
 } LevelCounts;
 
+/* Fills `rows`, which comes zeroed, from the summary if it is of these codes. */
+void count_codes(const ColumnSummary *summary, const int32_t *codes, size_t row_count,
+                 size_t level_count, size_t *rows);
+
 MUST_USE Status levels_count(Arena *arena, const Column *column, size_t row_count,
                              LevelCounts *counts);
 

@@ -2,9 +2,11 @@
 #include "data/table.h"
 #include "base/date.h"
 #include "base/dictionary.h"
+#include "base/limits.h"
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "data/array.h"
 #include <math.h>
 #include <string.h>
 
@@ -142,8 +144,13 @@ static NumberText date_label(double seconds) {
 }
 
 Status column_as_labels(Context *context, const Column *column, size_t row_count, Column *labels) {
-    if (column->type != COLUMN_NUMERIC) {
-        *labels = *column;
+    Column result = *column;
+    if (column->type == COLUMN_NUMERIC && !column->is_date) {
+        const Array array = array_of_doubles(column->numbers);
+        TRY(array_as_labels(context, &array, row_count, MAX_CLASSES, &result));
+    }
+    if (result.type != COLUMN_NUMERIC) {
+        *labels = result;
         return ASSAY_OK;
     }
     Arena *arena = context->arena;
@@ -195,7 +202,15 @@ Status column_select(Arena *arena, const Column *column, const int32_t *rows, si
             codes[at] = column->codes[rows[at]];
         }
         result.codes = codes;
+    } else if (column->type == COLUMN_ARRAY) {
+        double *numbers = NULL;
+        NEW_UNSET(arena, numbers, count);
+        for (size_t at = 0; at < count; at++) {
+            array_numbers(column->array, (size_t)rows[at], 1, &numbers[at]);
+        }
+        result = (Column){.name = column->name, .type = COLUMN_NUMERIC, .numbers = numbers};
     }
+    result.summary = NULL;
     *selected = result;
     return ASSAY_OK;
 }

@@ -6,11 +6,42 @@
 
 enum { MISSING_CODE = -1 };
 
+/* More different numbers than this are quantities. */
+enum { MAX_CLASS_NUMBERS = 20 };
+
 typedef enum ColumnType {
     COLUMN_NUMERIC,
     COLUMN_NOMINAL,
-    COLUMN_SKIPPED /* not asked for, so only its name was read */
+    COLUMN_SKIPPED, /* not asked for, so only its name was read */
+    COLUMN_ARRAY    /* a caller's numbers; read_table leaves only sound probabilities so */
 } ColumnType;
+
+typedef struct Array Array; /* data/array.h */
+
+/* What was learnt of some cells as they were read. None of them is missing. */
+typedef struct ColumnSummary {
+    const void *cells;
+    size_t row_count;
+    bool are_integers;        /* numbers, by their type */
+    double deviation;         /* of numbers: their standard deviation (divisor n), or NaN */
+    double bound;             /* of numbers: none is larger in size */
+    const size_t *level_rows; /* of codes: how many rows have each level */
+    size_t level_count;
+    const int32_t *likeliest; /* of a matrix with a probability for each level: by row */
+} ColumnSummary;
+
+/* Whatever has a summary may be copied and given other cells, so it is only reached through this.
+ * NULL unless it is of these cells. */
+static inline const ColumnSummary *summary_for(const ColumnSummary *summary, const void *cells,
+                                               size_t row_count) {
+    return summary != NULL && summary->cells == cells && summary->row_count == row_count ? summary
+                                                                                         : NULL;
+}
+
+/* Takes the table's name, the row and the column's name. */
+#define INFINITE_CELL                                                                              \
+    "%s, row %zu, column '%s': the value is infinite; give a finite number, or NaN for a missing " \
+    "one"
 
 typedef struct Column {
     const char *name;
@@ -25,6 +56,9 @@ typedef struct Column {
     bool is_percent;   /* numeric: written with a percent sign, and held as written (85.9) */
     bool is_row_index; /* the unnamed first column that pandas and R write */
     bool is_raw;       /* nominal: a caller's words, which read_table has yet to interpret */
+
+    const Array *array;           /* of COLUMN_ARRAY */
+    const ColumnSummary *summary; /* may be NULL */
 } Column;
 
 /* From `row` on, rows are on consecutive lines starting at `line`. */
@@ -43,14 +77,21 @@ typedef struct Table {
     size_t column_count;
     Column *columns;
     const SparseBlock *sparse; /* more columns, for a data set alone; else NULL */
-    const double *weights;    /* row weights that the format itself carries, or NULL */
-    const LineRun *line_runs; /* none for a table in memory */
+    const double *weights;     /* row weights that the format itself carries, or NULL */
+    const LineRun *line_runs;  /* none for a table in memory */
     size_t line_run_count;
 } Table;
 
 static inline bool column_is_missing(const Column *column, size_t row) {
-    return column->type == COLUMN_NUMERIC ? __builtin_isnan(column->numbers[row])
-                                          : column->codes[row] == MISSING_CODE;
+    return column->type == COLUMN_NUMERIC
+               ? __builtin_isnan(column->numbers[row])
+               : column->type != COLUMN_ARRAY && column->codes[row] == MISSING_CODE;
+}
+
+static inline const ColumnSummary *column_summary(const Column *column, size_t row_count) {
+    return summary_for(
+        column->summary,
+        column->type == COLUMN_NUMERIC ? (const void *)column->numbers : column->codes, row_count);
 }
 
 /* The first row that has a value, or `row_count` if none has. */
@@ -70,7 +111,7 @@ const char *table_place(Arena *arena, const Table *table, size_t row);
 MUST_USE Status column_as_labels(Context *context, const Column *column, size_t row_count,
                                  Column *labels);
 
-/* The given rows of a column, in the given order. */
+/* The given rows of a column, in the given order. An array becomes numeric. */
 MUST_USE Status column_select(Arena *arena, const Column *column, const int32_t *rows, size_t count,
                               Column *selected);
 

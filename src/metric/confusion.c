@@ -1,6 +1,7 @@
 /* Counting rows by actual and predicted class, and the rates of one class against the rest. */
 #include "metric/confusion.h"
 
+#include "base/parallel.h"
 #include "base/processor.h"
 #include "metric/weighted.h"
 
@@ -32,6 +33,90 @@ KERNEL void count_pair(const ModelPredictions *predictions, Confusion *confusion
 DISPATCH(pair_margins, count_pair, (const ModelPredictions *predictions, Confusion *confusion),
          (predictions, confusion))
 
+enum { MAX_TABLED_CLASSES = 1024, MAX_COPIED_CELLS = 1024, COPIES = 4 };
+
+/* Rows take turns among copies of a small table, so that none waits on the last one's counter. */
+typedef struct Counting {
+    const ModelPredictions *predictions;
+    size_t cell_count;
+    size_t copies;
+    uint32_t *counts; /* [worker][cell][copy] */
+} Counting;
+
+KERNEL void count_rows(const Counting *job, size_t start, size_t end, uint32_t *restrict counts) {
+    const ModelPredictions predictions = *job->predictions;
+    const uint32_t width = (uint32_t)predictions.actual.class_count;
+    const uint32_t copies = (uint32_t)job->copies;
+    uint32_t places[BLOCK_ROWS];
+    for (size_t first = start; first < end; first += BLOCK_ROWS) {
+        const uint32_t count = (uint32_t)block_length(end, first);
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t cell = (uint32_t)predictions.actual.classes[first + i] * width +
+                                  (uint32_t)predicted_class(&predictions, first + i);
+            places[i] = cell * copies + ((uint32_t)i & (copies - 1));
+        }
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++) {
+            counts[places[i]]++;
+        }
+    }
+}
+
+DISPATCH(count_range, count_rows, (const Counting *job, size_t start, size_t end, uint32_t *counts),
+         (job, start, end, counts))
+
+/* The gap keeps two workers off one line of the cache. */
+static size_t worker_cells(const Counting *job) {
+    return job->cell_count * job->copies + 32;
+}
+
+static Status count_piece(Context *context, void *shared, size_t piece) {
+    const Counting *job = shared;
+    const size_t first = piece * PIECE_ROWS;
+    const size_t left = job->predictions->count - first;
+    count_range(job, first, first + (left < PIECE_ROWS ? left : PIECE_ROWS),
+                job->counts + context->worker * worker_cells(job));
+    return ASSAY_OK;
+}
+
+static bool is_worth_tabling(const ModelPredictions *predictions) {
+    const size_t width = predictions->actual.class_count;
+    return predictions->weights == NULL && width <= MAX_TABLED_CLASSES &&
+           predictions->count >= PIECE_ROWS + 8 * width * width;
+}
+
+/* The whole table of unweighted rows in one parallel pass, and the margins from that. */
+static Status count_table(Context *context, const ModelPredictions *predictions,
+                          Confusion *confusion) {
+    const size_t width = confusion->class_count;
+    const size_t pieces = (predictions->count + PIECE_ROWS - 1) / PIECE_ROWS;
+    const size_t workers = parallel_workers(context, pieces);
+    Counting job = {predictions, width * width, width * width <= MAX_COPIED_CELLS ? COPIES : 1,
+                    NULL};
+    NEW(context->arena, confusion->cells, job.cell_count);
+    const ArenaMark mark = arena_mark(context->arena);
+    NEW(context->arena, job.counts, workers * worker_cells(&job));
+    TRY(parallel_for(context, pieces, count_piece, &job));
+    for (size_t worker = 0; worker < workers; worker++) {
+        const uint32_t *counts = job.counts + worker * worker_cells(&job);
+        for (size_t cell = 0; cell < job.cell_count; cell++) {
+            for (size_t copy = 0; copy < job.copies; copy++) {
+                confusion->cells[cell] += *counts++;
+            }
+        }
+    }
+    arena_rewind(context->arena, mark);
+    for (size_t actual = 0; actual < width; actual++) {
+        for (size_t said = 0; said < width; said++) {
+            confusion->actual[actual] += confusion->cells[actual * width + said];
+            confusion->predicted[said] += confusion->cells[actual * width + said];
+        }
+        confusion->right[actual] = confusion->cells[actual * width + actual];
+    }
+    confusion->total = (double)predictions->count;
+    return ASSAY_OK;
+}
+
 Status confusion_margins(Context *context, const ModelPredictions *predictions,
                          Confusion *confusion) {
     const size_t class_count = predictions->actual.class_count;
@@ -39,6 +124,9 @@ Status confusion_margins(Context *context, const ModelPredictions *predictions,
     NEW(context->arena, confusion->actual, class_count);
     NEW(context->arena, confusion->predicted, class_count);
     NEW(context->arena, confusion->right, class_count);
+    if (is_worth_tabling(predictions)) {
+        return count_table(context, predictions, confusion);
+    }
     if (is_plain_pair(predictions)) {
         pair_margins(predictions, confusion);
         return ASSAY_OK;
@@ -62,6 +150,9 @@ Status confusion_table(Context *context, const ModelPredictions *predictions,
                        Confusion *confusion) {
     const size_t class_count = predictions->actual.class_count;
     TRY(confusion_margins(context, predictions, confusion));
+    if (confusion->cells != NULL) {
+        return ASSAY_OK;
+    }
     NEW(context->arena, confusion->cells, class_count * class_count);
     if (is_plain_pair(predictions)) {
         for (size_t label = 0; label < 2; label++) {

@@ -6,7 +6,7 @@
 
 typedef struct Confusion {
     size_t class_count;
-    double *cells;     /* [actual][predicted]; NULL from confusion_margins */
+    double *cells;     /* [actual][predicted]; from confusion_margins, counts or NULL */
     double *actual;    /* by class: the sum of its row */
     double *predicted; /* the sum of its column */
     double *right;     /* the diagonal */

@@ -1,5 +1,6 @@
 /* Metrics of a predicted number. */
 #include "base/moments.h"
+#include "base/processor.h"
 #include "base/sort.h"
 #include "metric/baseline.h"
 
@@ -14,22 +15,31 @@ static const double NO_VARIANCE = 1e-12;
 /* A correlation this close to 1 is that of a straight line. */
 static const double NO_SCATTER = 1e-14;
 
-static void absolute_errors(const MetricInput *input, size_t first, size_t count, double *values) {
-    const ModelPredictions *predictions = input->predictions;
+KERNEL void fill_absolute(const MetricInput *input, size_t first, size_t count,
+                          double *restrict values) {
+    const double *predicted = input->predictions->model.values + first;
+    const double *actual = input->predictions->actual.values + first;
     for (size_t i = 0; i < count; i++) {
-        values[i] =
-            fabs(predictions->model.values[first + i] - predictions->actual.values[first + i]);
+        values[i] = fabs(predicted[i] - actual[i]);
     }
 }
 
-static void squared_errors(const MetricInput *input, size_t first, size_t count, double *values) {
-    absolute_errors(input, first, count, values);
+KERNEL void fill_squared(const MetricInput *input, size_t first, size_t count, double *values) {
+    fill_absolute(input, first, count, values);
     for (size_t i = 0; i < count; i++) {
         /* An underflow must not pass for a perfect prediction. */
+        const double least = values[i] != 0 ? DBL_TRUE_MIN : 0;
         const double square = values[i] * values[i];
-        values[i] = square == 0 && values[i] > 0 ? DBL_TRUE_MIN : square;
+        values[i] = square == 0 ? least : square;
     }
 }
+
+DISPATCH(absolute_errors, fill_absolute,
+         (const MetricInput *input, size_t first, size_t count, double *values),
+         (input, first, count, values))
+DISPATCH(squared_errors, fill_squared,
+         (const MetricInput *input, size_t first, size_t count, double *values),
+         (input, first, count, values))
 
 /* Values are worked on as (value - centre) / unit, so that no offset or scale costs digits. */
 typedef struct Axis {

@@ -12,14 +12,42 @@
 /* Sums run in independent lanes, which the compiler turns into vector instructions. */
 enum { LANES = 4, TASK_BLOCKS = PIECE_ROWS / BLOCK_ROWS };
 
+typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
+
 double unit_near(double largest) {
-    return ldexp(1, ilogb(fmin(fmax(largest, DBL_MIN), DBL_MAX)));
+    double unit = largest > DBL_MAX ? DBL_MAX : largest > DBL_MIN ? largest : DBL_MIN;
+    uint64_t bits = 0;
+    memcpy(&bits, &unit, sizeof bits);
+    bits &= UINT64_C(0x7FF) << 52U; /* the exponent */
+    memcpy(&unit, &bits, sizeof unit);
+    return unit;
 }
+
+KERNEL void find_largest(const double *values, size_t count, double *found) {
+    enum { WIDTH = 4 * LANES };
+    double largest[WIDTH] = {0};
+    size_t at = 0;
+    for (; at + WIDTH <= count; at += WIDTH) {
+#pragma GCC unroll 1
+        for (size_t lane = 0; lane < WIDTH; lane++) {
+            largest[lane] = values[at + lane] > largest[lane] ? values[at + lane] : largest[lane];
+        }
+    }
+    for (; at < count; at++) {
+        *found = values[at] > *found ? values[at] : *found;
+    }
+    for (size_t lane = 0; lane < WIDTH; lane++) {
+        *found = largest[lane] > *found ? largest[lane] : *found;
+    }
+}
+
+DISPATCH(raise_to_largest, find_largest, (const double *values, size_t count, double *found),
+         (values, count, found))
 
 double weights_lighten(const double *weights, size_t count) {
     double largest = 0;
-    for (size_t row = 0; weights != NULL && row < count; row++) {
-        largest = weights[row] > largest ? weights[row] : largest;
+    if (weights != NULL) {
+        raise_to_largest(weights, count, &largest);
     }
     return largest == 0 ? 1 : 1 / unit_near(largest);
 }
@@ -53,7 +81,7 @@ typedef struct Block {
     double weights[BLOCK_ROWS];
 } Block;
 
-static void block_weigh(const MeanSample *sample, size_t first, size_t count, double lighten,
+KERNEL void block_weigh(const MeanSample *sample, size_t first, size_t count, double lighten,
                         Block *block) {
     const double *weights = sample->weights == NULL ? NULL : sample->weights + first;
     for (size_t i = 0; i < count; i++) {
@@ -72,7 +100,7 @@ static double lanes_total(const double lanes[LANES]) {
     return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
 }
 
-static double block_unit(const Block *block) {
+KERNEL double block_unit(const Block *block) {
     double largest[LANES] = {0};
     for (size_t i = 0; i < block->count; i += LANES) {
         for (size_t lane = 0; lane < LANES; lane++) {
@@ -84,7 +112,7 @@ static double block_unit(const Block *block) {
 }
 
 /* The total, about a centre. Where that is near the mean, rounding is that of the residuals. */
-static double block_total(const Block *block, double shrink, double centre) {
+KERNEL double block_total(const Block *block, double shrink, double centre) {
     double totals[LANES] = {0};
     for (size_t i = 0; i < block->count; i += LANES) {
         for (size_t lane = 0; lane < LANES; lane++) {
@@ -94,7 +122,7 @@ static double block_total(const Block *block, double shrink, double centre) {
     return lanes_total(totals);
 }
 
-static BlockSums block_sums(const Block *block) {
+KERNEL BlockSums block_sums(const Block *block) {
     double rows[LANES] = {0};
     double weights[LANES] = {0};
     for (size_t i = 0; i < block->count; i += LANES) {
@@ -130,75 +158,118 @@ static BlockSums block_sums(const Block *block) {
     return sums;
 }
 
-static void add_shape(const Block *block, BlockSums *sums) {
+KERNEL void add_shape(const Block *block, BlockSums *sums) {
+    enum { CUBES = COUNT_OF(sums->cubes), FOURTHS = COUNT_OF(sums->fourths) };
     const double shrink = 1 / sums->unit;
     const double mean = sums->total / sums->weight;
-    for (size_t i = 0; i < block->count; i++) {
-        const double weight = block->weights[i];
-        const double residual = block->values[i] * shrink - mean;
-        double term = weight * weight * weight;
-        for (size_t power = 0; power < COUNT_OF(sums->cubes); power++) {
-            sums->cubes[power] += term;
-            sums->fourths[power] += term * weight;
-            term *= residual;
+    Lanes cubes[FOURTHS] = {0};
+    Lanes fourths[FOURTHS] = {0};
+    for (size_t i = 0; i < block->count; i += LANES) {
+        const Lanes weights = *(const Lanes *)&block->weights[i];
+        const Lanes residuals = *(const Lanes *)&block->values[i] * shrink - mean;
+        Lanes terms = weights * weights * weights;
+        for (size_t power = 0; power < FOURTHS; power++) {
+            cubes[power] += terms;
+            fourths[power] += terms * weights;
+            terms *= residuals;
         }
-        sums->fourths[4] += term * weight;
+    }
+    for (size_t power = 0; power < CUBES; power++) {
+        sums->cubes[power] = lanes_total((const double *)&cubes[power]);
+    }
+    for (size_t power = 0; power < FOURTHS; power++) {
+        sums->fourths[power] = lanes_total((const double *)&fourths[power]);
     }
 }
 
-typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
-typedef int64_t LaneBits __attribute__((vector_size(sizeof(Lanes))));
-
-/* All the sums, the shape's too, of a full block without weights. False if a value is NaN or the
- * total overflows. */
-WITH_AVX2 static bool unweighted_sums(const double *values, BlockSums *sums) {
-    enum { STEPS = BLOCK_ROWS / LANES };
-    const Lanes *steps = (const Lanes *)values;
-    Lanes totals = {0};
-    LaneBits sizes = {0}; /* the largest; they order as their bits do */
-    for (size_t i = 0; i < STEPS; i++) {
-        const LaneBits size = (LaneBits)steps[i] & INT64_MAX;
-        const LaneBits is_larger = size > sizes;
-        sizes = (size & is_larger) | (sizes & ~is_larger);
-        totals += steps[i];
+/* The sum of (scale * residual + shift)^power, from those of each power of the residual. */
+static double shifted_sum(const double *sums, int power, double scale, double shift) {
+    double total = 0;
+    double factor = 1;
+    for (int index = 0; index <= power; index++) {
+        total = total * shift + factor * sums[index];
+        factor *= scale * (power - index) / (index + 1);
     }
-    const double total = lanes_total((const double *)&totals);
-    if (!isfinite(total)) {
+    return total;
+}
+
+/* The mean of some evenly spaced values, added in pairs: of equal values it is exact, and of whole
+ * numbers it has few digits, which keeps their total exact. */
+static double rough_mean(const double values[BLOCK_ROWS]) {
+    enum { SAMPLED = 16 };
+    double sums[SAMPLED];
+    for (size_t i = 0; i < SAMPLED; i++) {
+        sums[i] = values[i * (BLOCK_ROWS / SAMPLED)];
+    }
+    for (size_t half = SAMPLED / 2; half > 0; half /= 2) {
+        for (size_t i = 0; i < half; i++) {
+            sums[i] += sums[i + half];
+        }
+    }
+    return sums[0] / SAMPLED;
+}
+
+/* All the sums, the shape's too, of a full block without weights, in one loop: powers are summed
+ * about a rough mean, and then moved to the true one. False if that would cost digits, or if a
+ * value is NaN or of extreme size. The unit is near a bound on the values. */
+KERNEL bool unweighted_sums(const double *values, BlockSums *sums) {
+    const double centre = rough_mean(values);
+    const Lanes *steps = (const Lanes *)values;
+    Lanes lanes[2][4] = {0};
+    for (size_t i = 0; i < BLOCK_ROWS / LANES; i += 2) {
+        for (size_t side = 0; side < 2; side++) {
+            const Lanes residuals = steps[i + side] - centre;
+            const Lanes squares = residuals * residuals;
+            lanes[side][0] += residuals;
+            lanes[side][1] += squares;
+            lanes[side][2] += squares * residuals;
+            lanes[side][3] += squares * squares;
+        }
+    }
+    double powers[5] = {BLOCK_ROWS};
+    for (size_t power = 1; power < COUNT_OF(powers); power++) {
+        const Lanes both = lanes[0][power - 1] + lanes[1][power - 1];
+        powers[power] = (both[0] + both[1]) + (both[2] + both[3]);
+    }
+    const double bound = fabs(centre) + sqrt(sqrt(powers[4]));
+    if (!(bound > 1e-50 && bound < 1e50 && powers[1] * powers[1] <= powers[2] * BLOCK_ROWS / 2)) {
         return false;
     }
-    const Lanes largest = (Lanes)sizes;
-    const double unit = unit_near(fmax(fmax(largest[0], largest[1]), fmax(largest[2], largest[3])));
+    const double unit = unit_near(bound);
     const double shrink = 1 / unit;
-    const double rough = (float)(total * shrink / BLOCK_ROWS);
-    totals = (Lanes){0};
-    for (size_t i = 0; i < STEPS; i++) {
-        totals += steps[i] * shrink - rough;
-    }
     *sums = (BlockSums){.unit = unit,
-                        .total = rough * BLOCK_ROWS + lanes_total((const double *)&totals),
+                        .total = (centre * BLOCK_ROWS + powers[1]) * shrink,
                         .rows = BLOCK_ROWS,
                         .weight = BLOCK_ROWS,
                         .squared_weights = BLOCK_ROWS};
-    const double mean = sums->total / BLOCK_ROWS;
-    Lanes squares = totals = (Lanes){0};
-    Lanes cubes = {0};
-    Lanes fourths = {0};
-    for (size_t i = 0; i < STEPS; i++) {
-        const Lanes residuals = steps[i] * shrink - mean;
-        const Lanes square = residuals * residuals;
-        totals += residuals;
-        squares += square;
-        cubes += square * residuals;
-        fourths += square * square;
+    /* Of the mean as merge_blocks will see it, rounded. */
+    const double shift = centre * shrink - sums->total / BLOCK_ROWS;
+#pragma GCC unroll 5
+    for (int power = 0; power < (int)COUNT_OF(powers); power++) {
+        sums->fourths[power] = shifted_sum(powers, power, shrink, shift);
     }
-    sums->fourths[0] = BLOCK_ROWS;
-    sums->fourths[1] = sums->weighted_residuals = lanes_total((const double *)&totals);
-    sums->fourths[2] = sums->squared_residuals = lanes_total((const double *)&squares);
-    sums->fourths[3] = lanes_total((const double *)&cubes);
-    sums->fourths[4] = lanes_total((const double *)&fourths);
+    sums->weighted_residuals = sums->fourths[1];
+    sums->squared_residuals = sums->fourths[2];
     memcpy(sums->cubes, sums->fourths, sizeof sums->cubes);
     return true;
 }
+
+KERNEL void sum_block(const MeanSample *sample, size_t first, size_t count, double lighten,
+                      Block *block, BlockSums *sums) {
+    if (count == BLOCK_ROWS && sample->weights == NULL && unweighted_sums(block->values, sums)) {
+        return;
+    }
+    block_weigh(sample, first, count, lighten, block);
+    *sums = block_sums(block);
+    if (sample->wants_shape && sums->rows > 0) {
+        add_shape(block, sums);
+    }
+}
+
+DISPATCH(take_sums, sum_block,
+         (const MeanSample *sample, size_t first, size_t count, double lighten, Block *block,
+          BlockSums *sums),
+         (sample, first, count, lighten, block, sums))
 
 typedef struct Pass {
     const MeanSample *sample;
@@ -214,27 +285,39 @@ static Status sum_blocks(Context *context, void *shared, size_t task) {
     for (size_t index = task * TASK_BLOCKS;
          index < (task + 1) * TASK_BLOCKS && index < pass->block_count; index++) {
         const size_t count = sample_block(pass->sample, index * BLOCK_ROWS, block.values);
-        const bool is_plain = count == BLOCK_ROWS && pass->sample->weights == NULL && HAS_AVX2();
-        if (!is_plain || !unweighted_sums(block.values, &pass->blocks[index])) {
-            block_weigh(pass->sample, index * BLOCK_ROWS, count, pass->lighten, &block);
-            pass->blocks[index] = block_sums(&block);
-            if (pass->sample->wants_shape && pass->blocks[index].rows > 0) {
-                add_shape(&block, &pass->blocks[index]);
-            }
+        take_sums(pass->sample, index * BLOCK_ROWS, count, pass->lighten, &block,
+                  &pass->blocks[index]);
+    }
+    return ASSAY_OK;
+}
+
+/* Each different value is a block of equal rows. */
+static Status blocks_of_counts(Arena *arena, const ValueCounts *counts, Pass *pass) {
+    NEW_UNSET(arena, pass->blocks, counts->count);
+    pass->block_count = 0;
+    for (size_t i = 0; i < counts->count; i++) {
+        const double rows = counts->rows[i];
+        const double unit = unit_near(fabs(counts->values[i]));
+        if (!isnan(counts->values[i])) {
+            pass->blocks[pass->block_count++] =
+                (BlockSums){.unit = unit,
+                            .total = rows * (counts->values[i] / unit),
+                            .rows = rows,
+                            .weight = rows,
+                            .squared_weights = rows,
+                            .cubes = {rows},
+                            .fourths = {rows}};
         }
     }
     return ASSAY_OK;
 }
 
-/* The sum of (scale * residual + shift)^power, from those of each power of the residual. */
-static double shifted_sum(const double *sums, int power, double scale, double shift) {
-    double total = 0;
-    double factor = 1;
-    for (int index = 0; index <= power; index++) {
-        total = total * shift + factor * sums[index];
-        factor *= scale * (power - index) / (index + 1);
-    }
-    return total;
+static Status blocks_of_rows(Context *context, Pass *pass) {
+    pass->block_count = (pass->sample->count + BLOCK_ROWS - 1) / BLOCK_ROWS;
+    NEW_UNSET(context->arena, pass->blocks, pass->block_count);
+    const size_t tasks = (pass->block_count + TASK_BLOCKS - 1) / TASK_BLOCKS;
+    return tasks > 1 ? parallel_for(context, tasks, sum_blocks, pass)
+                     : sum_blocks(context, pass, 0);
 }
 
 /* Moves each block's sums to the common unit and mean (Chan, Golub and LeVeque 1983). */
@@ -242,7 +325,7 @@ static SampleSums merge_blocks(const Pass *pass) {
     SampleSums sums = {.unit = DBL_MIN, .lighten = pass->lighten};
     const BlockSums *end = pass->blocks + pass->block_count;
     for (const BlockSums *block = pass->blocks; block < end; block++) {
-        sums.unit = fmax(sums.unit, block->unit);
+        sums.unit = block->unit > sums.unit ? block->unit : sums.unit;
     }
     Sum total = {0};
     Sum weight = {0};
@@ -272,13 +355,11 @@ static SampleSums merge_blocks(const Pass *pass) {
 
 Status sample_sums(Context *context, const MeanSample *sample, SampleSums *sums) {
     const ArenaMark mark = arena_mark(context->arena);
-    Pass pass = {.sample = sample,
-                 .lighten = weights_lighten(sample->weights, sample->count),
-                 .block_count = (sample->count + BLOCK_ROWS - 1) / BLOCK_ROWS};
-    NEW_UNSET(context->arena, pass.blocks, pass.block_count);
-    const size_t tasks = (pass.block_count + TASK_BLOCKS - 1) / TASK_BLOCKS;
-    TRY(tasks > 1 ? parallel_for(context, tasks, sum_blocks, &pass)
-                  : sum_blocks(context, &pass, 0));
+    Pass pass = {.sample = sample, .lighten = weights_lighten(sample->weights, sample->count)};
+    const bool is_counted = sample->counts != NULL && sample->fill != NULL &&
+                            sample->counts->source == sample->source && sample->weights == NULL;
+    TRY(is_counted ? blocks_of_counts(context->arena, sample->counts, &pass)
+                   : blocks_of_rows(context, &pass));
     *sums = merge_blocks(&pass);
     arena_rewind(context->arena, mark);
     if (sums->rows == 0) {

@@ -24,6 +24,14 @@ double unit_near(double largest);
 /* A power of two that brings the largest weight near 1. */
 double weights_lighten(const double *weights, size_t count);
 
+/* The different values that a `fill` makes from one source, and how many rows have each. */
+typedef struct ValueCounts {
+    const void *source;
+    size_t count;
+    const double *values;
+    const double *rows;
+} ValueCounts;
+
 typedef struct MeanSample {
     const double *values; /* NULL where `fill` makes them */
     size_t count;
@@ -34,7 +42,8 @@ typedef struct MeanSample {
     size_t period_count;
     void (*fill)(const void *source, size_t first, size_t count, double *values);
     const void *source;
-    bool wants_shape; /* the sums of third and fourth powers too */
+    const ValueCounts *counts; /* may be NULL; unweighted sums then need no pass over the rows */
+    bool wants_shape;          /* the sums of third and fourth powers too */
 } MeanSample;
 
 /* The values of up to BLOCK_ROWS rows from `first` on. Returns how many. */
@@ -44,7 +53,7 @@ size_t sample_block(const MeanSample *sample, size_t first, double values[BLOCK_
 typedef struct SampleSums {
     double mean;
     const char *reason; /* why `mean` is NaN, else NULL */
-    double unit;        /* near the largest value */
+    double unit;        /* within a few times the largest value */
     double lighten;     /* the weights below were multiplied by this */
     size_t rows;
     double weight;

@@ -5,7 +5,17 @@
 
 WholeNumbers whole_numbers(const double *values, size_t count) {
     WholeNumbers seen = {0};
+    enum { SLOTS = 64 };
+    double latest[SLOTS]; /* a value that has been seen, by its last bits as an integer */
+    for (size_t slot = 0; slot < SLOTS; slot++) {
+        latest[slot] = NAN;
+    }
     for (size_t row = 0; row < count; row++) {
+        double *slot = &latest[fabs(values[row]) < INT32_MAX ? (int)values[row] & (SLOTS - 1) : 0];
+        if (*slot == values[row]) {
+            continue;
+        }
+        *slot = values[row];
         size_t matches = 0;
         for (size_t at = 0; at < seen.count; at++) {
             matches += seen.values[at] == values[row];

@@ -4,9 +4,6 @@
 
 #include "data/dataset.h"
 
-/* More different numbers than this are quantities. */
-enum { MAX_CLASS_NUMBERS = 20 };
-
 /* The distinct values of a column, if they are a few whole numbers. */
 typedef struct WholeNumbers {
     bool are_few;

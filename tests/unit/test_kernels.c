@@ -32,6 +32,46 @@ static void means_agree_at_any_scale(void **state) {
     }
 }
 
+static void assert_same_sums(SampleSums a, SampleSums b) {
+    const double unit = a.unit / b.unit;
+    const double spread = sqrt(b.squared_residuals);
+    assert_int_equal(a.rows, b.rows);
+    assert_true(fabs(a.mean - b.mean) <= 1e-14 * fabs(b.mean));
+    assert_true(fabs(a.squared_residuals * pow(unit, 2) - b.squared_residuals) <=
+                1e-9 * pow(spread, 2));
+    assert_true(fabs(a.cubed_residuals * pow(unit, 3) - b.cubed_residuals) <=
+                1e-9 * pow(spread, 3));
+    assert_true(fabs(a.fourth_residuals * pow(unit, 4) - b.fourth_residuals) <=
+                1e-9 * pow(spread, 4));
+}
+
+/* Weights of 1 take the plain way, about each block's true mean. */
+static void sums_in_one_loop_match_the_plain_ones(void **state) {
+    Context *context = *state;
+    double *values = test_memory(context, ROWS, sizeof *values);
+    double *ones = test_memory(context, ROWS, sizeof *ones);
+    Random random = random_stream(1, "sums", 0);
+    for (size_t kind = 0; kind < 6; kind++) {
+        for (size_t row = 0; row < ROWS; row++) {
+            const double noise = random_normal(&random);
+            const double kinds[] = {exp(3 * noise),
+                                    1e6 + noise,
+                                    (double)row,
+                                    noise > 1,
+                                    row % 64 == 0 ? 1e9 : noise,
+                                    1e-70 * (5 + noise)};
+            values[row] = kinds[kind];
+            ones[row] = 1;
+        }
+        MeanSample sample = {.values = values, .count = ROWS, .wants_shape = true};
+        SampleSums sums[2];
+        assert_ok(context, sample_sums(context, &sample, &sums[0]));
+        sample.weights = ones;
+        assert_ok(context, sample_sums(context, &sample, &sums[1]));
+        assert_same_sums(sums[0], sums[1]);
+    }
+}
+
 static void replicates_agree(void **state) {
     Context *context = *state;
     double *scores = test_memory(context, ROWS, sizeof *scores);
@@ -55,7 +95,7 @@ static void replicates_agree(void **state) {
 
 static void tallies_pass_over_missing_codes(void **state) {
     Context *context = *state;
-    enum { MAX_CODES = 7 };
+    enum { MAX_CODES = 28 };
     int32_t *codes = test_memory(context, ROWS, sizeof *codes);
     Random random = random_stream(1, "tallies", 0);
     for (uint32_t code_count = 1; code_count < MAX_CODES; code_count++) {
@@ -71,7 +111,8 @@ static void tallies_pass_over_missing_codes(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(means_agree_at_any_scale), TEST(replicates_agree),
-                                       TEST(tallies_pass_over_missing_codes)};
+    const struct CMUnitTest tests[] = {
+        TEST(means_agree_at_any_scale), TEST(sums_in_one_loop_match_the_plain_ones),
+        TEST(replicates_agree), TEST(tallies_pass_over_missing_codes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
