@@ -122,6 +122,15 @@ static Status open_grid(Arena *arena, DatasetRun *run, Record *record) {
     return ASSAY_OK;
 }
 
+/* Predictions that are kept for a caller, who may never look, do not count as a use. */
+static bool classes_suffice(const Experiment *experiment, MetricList metrics) {
+    bool suffice = experiment->cache == NULL && experiment->prediction_file == NULL;
+    for (size_t i = 0; i < metrics.count; i++) {
+        suffice &= metrics.items[i]->type->need == NEEDS_CLASSES;
+    }
+    return suffice;
+}
+
 static Status open_dataset_run(Context *context, const Experiment *experiment, DatasetRun *run) {
     size_t record_count = experiment->learner_count;
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
@@ -146,6 +155,9 @@ static Status open_dataset_run(Context *context, const Experiment *experiment, D
         if (spec->grid != NULL && run->parent == NULL) {
             TRY(open_grid(context->arena, run, record));
         }
+    }
+    for (Record *record = run->records; record < run->records + run->record_count; record++) {
+        record->learner.classes_suffice = classes_suffice(experiment, record->metrics);
     }
     return ASSAY_OK;
 }

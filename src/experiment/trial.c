@@ -108,7 +108,8 @@ static Training training_of(const Context *context, const PreparedLearner *learn
                       .count = rows.count,
                       .settings = learner->spec->settings,
                       .prepared = learner->prepared,
-                      .seed = random_bits(&random)};
+                      .seed = random_bits(&random),
+                      .classes_suffice = learner->classes_suffice};
 }
 
 bool learner_reorders_rows(const PreparedLearner *learner) {

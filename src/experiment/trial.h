@@ -25,6 +25,7 @@ typedef struct PreparedLearner {
     const Tuning *tuning;                     /* this and the next are NULL without a grid */
     const struct PreparedLearner *candidates; /* by setting of the grid */
     bool has_scaled_weights;                  /* its data set is a copy, whose weights average 1 */
+    bool classes_suffice;                     /* nothing will read its probabilities */
 } PreparedLearner;
 
 /* Refuses a learner that cannot do the data set. `tuning` is borrowed, and needed for a grid. */

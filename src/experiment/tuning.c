@@ -159,7 +159,9 @@ static Status assess_over_splits(Context *context, const Tuner *tuner,
 
 static Status assess(Context *context, void *shared, size_t index) {
     const Tuner *tuner = shared;
-    const PreparedLearner *candidate = &tuner->learner->candidates[index];
+    PreparedLearner own = tuner->learner->candidates[index];
+    own.classes_suffice = tuner->learner->tuning->metric->type->need == NEEDS_CLASSES;
+    const PreparedLearner *candidate = &own;
     const Splits *splits = &tuner->inner.splits;
     Merit *merit = &tuner->merits[index];
     if (tuner->validation.count > 0) {
@@ -247,8 +249,11 @@ Status tuned_fit(Context *context, const PreparedLearner *learner, const Split *
 Status tuned_trial(Context *context, const PreparedLearner *learner, const Split *split,
                    size_t replicate, Trial *trial) {
     Choice choice;
-    TRY(tune(context, learner, split, replicate, &learner, &choice));
-    TRY(untuned_trial(context, learner, split, replicate, trial));
+    const PreparedLearner *chosen = NULL;
+    TRY(tune(context, learner, split, replicate, &chosen, &choice));
+    PreparedLearner own = *chosen;
+    own.classes_suffice = learner->classes_suffice;
+    TRY(untuned_trial(context, &own, split, replicate, trial));
     trial->choice = choice;
     return ASSAY_OK;
 }
