@@ -51,7 +51,8 @@ static Status double_slots(Dictionary *dictionary) {
     enum { FIRST_SLOT_COUNT = 16 };
     const size_t count = dictionary->slots == NULL ? FIRST_SLOT_COUNT : 2 * dictionary->slot_count;
     DictionarySlot *slots = NULL;
-    NEW(dictionary->arena, slots, count);
+    NEW_UNSET(dictionary->arena, slots, count);
+    memset(slots, 0, count * sizeof *slots); /* a fresh page that is read first faults twice */
     for (size_t i = 0; dictionary->slots != NULL && i < dictionary->slot_count; i++) {
         if (dictionary->slots[i].occupant != 0) {
             size_t place = dictionary->slots[i].hash & (count - 1);

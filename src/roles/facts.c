@@ -11,22 +11,18 @@
 
 enum { MAX_LABELS = 256 };
 
-/* `label` is NULL for a cell of a numeric column, and `number` NaN for a word. */
-static Status add_cell(Dictionary *seen, const char *label, double number, ColumnFacts *facts) {
-    int32_t code = 0;
-    TRY(label != NULL ? dictionary_add(seen, label, strlen(label), &code)
-                      : dictionary_add(seen, (const char *)&number, sizeof number, &code));
-    if (seen->count > facts->distinct && facts->labels.count < MAX_LABELS) {
-        TRY(text_list_add(seen->arena, &facts->labels,
-                          label != NULL ? label
-                                        : arena_copy(seen->arena, number_exact(number).text)));
+/* Of a value not met before. `label` is NULL for a cell of a numeric column, and `number` NaN for a
+ * word. */
+static Status add_value(Arena *arena, const char *label, double number, ColumnFacts *facts) {
+    if (facts->labels.count < MAX_LABELS) {
+        TRY(text_list_add(arena, &facts->labels,
+                          label != NULL ? label : arena_copy(arena, number_exact(number).text)));
     }
-    facts->known++;
-    facts->distinct = seen->count;
+    facts->distinct++;
     facts->are_numbers &= !isnan(number);
-    facts->are_whole &= number == floor(number);
-    facts->least = fmin(facts->least, number);
-    facts->greatest = fmax(facts->greatest, number);
+    facts->are_whole = facts->are_whole && number == floor(number);
+    facts->least = number < facts->least ? number : facts->least;
+    facts->greatest = number > facts->greatest ? number : facts->greatest;
     return ASSAY_OK;
 }
 
@@ -35,26 +31,69 @@ static Status add_label(Dictionary *seen, const char *label, ColumnFacts *facts)
     if (is_missing_label(field)) {
         return ASSAY_OK;
     }
+    facts->known++;
+    TRY(dictionary_add(seen, field.text, field.length, &(int32_t){0}));
+    if (seen->count == facts->distinct) {
+        return ASSAY_OK;
+    }
     const Cell cell = cell_parse(field);
     const double number = cell.values[isnan(cell.values[MARK_POINT]) ? MARK_COMMA : MARK_POINT];
-    return add_cell(seen, label, cell.kind == CELL_NUMBER ? number : NAN, facts);
+    return add_value(seen->arena, label, cell.kind == CELL_NUMBER ? number : NAN, facts);
+}
+
+/* Far-apart rows are fetched in a loop of their own, so that the waits for them overlap. */
+static Status add_labels(Arena *arena, const Column *column, size_t row_count, size_t judged,
+                         ColumnFacts *facts) {
+    int32_t codes[MAX_JUDGED_ROWS];
+    for (size_t at = 0; at < judged; at++) {
+        codes[at] = row_count == 0 ? (int32_t)(at * column->level_count / judged)
+                                   : column->codes[at * row_count / judged];
+    }
+    Dictionary seen = {.arena = arena};
+    for (size_t at = 0; at < judged; at++) {
+        TRY(codes[at] == MISSING_CODE ? ASSAY_OK
+                                      : add_label(&seen, column->levels[codes[at]], facts));
+    }
+    return ASSAY_OK;
+}
+
+/* Likewise. Numbers are told apart by their bits, in a hash table that is too small to grow. */
+static Status add_numbers(Arena *arena, const double *numbers, size_t row_count, size_t judged,
+                          ColumnFacts *facts) {
+    enum { SLOT_BITS = 14, SLOTS = 1 << SLOT_BITS };
+    _Static_assert(SLOTS > (int)MAX_JUDGED_ROWS, "a slot is always free");
+    union {
+        double number;
+        uint64_t bits;
+    } cells[MAX_JUDGED_ROWS];
+    uint16_t slots[SLOTS] = {0}; /* a place in `cells`, plus 1 */
+    for (size_t at = 0; at < judged; at++) {
+        cells[at].number = numbers[at * row_count / judged];
+    }
+    for (size_t at = 0; at < judged; at++) {
+        const uint64_t bits = cells[at].bits;
+        size_t slot = (bits ^ (bits >> 32U)) * UINT64_C(0x9E3779B97F4A7C15) >> (64U - SLOT_BITS);
+        while (slots[slot] != 0 && cells[slots[slot] - 1].bits != bits) {
+            slot = (slot + 1) % SLOTS;
+        }
+        facts->known += !isnan(cells[at].number);
+        if (slots[slot] == 0 && !isnan(cells[at].number)) {
+            slots[slot] = (uint16_t)(at + 1);
+            TRY(add_value(arena, NULL, cells[at].number, facts));
+        }
+    }
+    return ASSAY_OK;
 }
 
 Status column_facts(Arena *arena, const Column *column, size_t row_count, ColumnFacts *facts) {
     *facts = (ColumnFacts){
         .are_numbers = true, .are_whole = true, .least = INFINITY, .greatest = -INFINITY};
-    Dictionary seen = {.arena = arena};
     const size_t count = row_count == 0 ? column->level_count : row_count;
     const size_t judged = count < MAX_JUDGED_ROWS ? count : MAX_JUDGED_ROWS;
-    for (size_t at = 0; at < judged; at++) {
-        const size_t row = at * count / judged;
-        if (row_count == 0) {
-            TRY(add_label(&seen, column->levels[row], facts));
-        } else if (column->type == COLUMN_NOMINAL && !column_is_missing(column, row)) {
-            TRY(add_label(&seen, column->levels[column->codes[row]], facts));
-        } else if (column->type == COLUMN_NUMERIC && !column_is_missing(column, row)) {
-            TRY(add_cell(&seen, NULL, column->numbers[row], facts));
-        }
+    if (row_count == 0 || column->type == COLUMN_NOMINAL) {
+        TRY(add_labels(arena, column, row_count, judged, facts));
+    } else if (column->type == COLUMN_NUMERIC) {
+        TRY(add_numbers(arena, column->numbers, row_count, judged, facts));
     }
     facts->are_numbers &= facts->known > 0;
     facts->are_whole &= facts->are_numbers;

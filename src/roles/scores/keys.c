@@ -4,6 +4,7 @@
 #include "base/ask.h"
 #include "base/dictionary.h"
 #include "base/text.h"
+#include <string.h>
 
 static Status labels_of(Context *context, const Table *table, const Column *column,
                         Column *labels) {
@@ -51,6 +52,15 @@ Status key_from_column(Context *context, const Table *table, const Column *colum
     return ASSAY_OK;
 }
 
+/* "FIRST, SECOND", at a fraction of printf's cost. NULL when memory runs out. */
+static const char *name_pair(Arena *arena, const char *first, const char *second) {
+    char *name = arena_allocate_unset(arena, strlen(first) + sizeof ", " + strlen(second), 1);
+    if (name != NULL) {
+        stpcpy(stpcpy(stpcpy(name, first), ", "), second);
+    }
+    return name;
+}
+
 Status key_from_pair(Context *context, size_t row_count, const Key *first, const Key *second,
                      const bool *left_out, Key *pairs) {
     if (first->codes == NULL || second->codes == NULL) {
@@ -61,16 +71,27 @@ Status key_from_pair(Context *context, size_t row_count, const Key *first, const
     TextList names = {0};
     int32_t *codes;
     NEW(context->arena, codes, row_count);
+    int32_t *grid =
+        NULL; /* [first][second]: the code plus 1. Where it is small, it spares hashing */
+    if (first->count * second->count <= 2 * row_count) {
+        NEW(context->arena, grid, first->count * second->count);
+    }
     for (size_t row = 0; row < row_count; row++) {
         if (left_out[row]) {
             continue;
         }
         const int32_t pair[] = {first->codes[row], second->codes[row]};
-        TRY(dictionary_add(&seen, (const char *)pair, sizeof pair, &codes[row]));
-        if (seen.count > names.count) {
-            TRY(text_list_add(context->arena, &names,
-                              arena_format(context->arena, "%s, %s", first->names[pair[0]],
-                                           second->names[pair[1]])));
+        if (grid != NULL) {
+            int32_t *cell = &grid[(size_t)pair[0] * second->count + (size_t)pair[1]];
+            *cell = *cell == 0 ? (int32_t)names.count + 1 : *cell;
+            codes[row] = *cell - 1;
+        } else {
+            TRY(dictionary_add(&seen, (const char *)pair, sizeof pair, &codes[row]));
+        }
+        if ((size_t)codes[row] == names.count) {
+            TRY(text_list_add(
+                context->arena, &names,
+                name_pair(context->arena, first->names[pair[0]], second->names[pair[1]])));
             TRY(progress_poll(context));
         }
     }
