@@ -1,5 +1,6 @@
 /* Metrics of a predicted number. */
 #include "base/moments.h"
+#include "base/parallel.h"
 #include "base/processor.h"
 #include "base/sort.h"
 #include "metric/baseline.h"
@@ -75,6 +76,136 @@ static inline Point point_at(const Fit *fit, size_t row) {
                    fabs(predicted - actual) * fit->error.shrink};
 }
 
+/* What a pass over some rows gives: all but the last are weighted sums. */
+typedef enum Term { WEIGHT, Y, P, E, YY, PP, EE, YP, DISTANCE, SIDE, LARGEST, TERM_COUNT } Term;
+typedef enum Stage { FIND_LARGEST, SUM_POWERS, SUM_DISTANCES } Stage;
+
+enum { LANES = 4 };
+
+typedef struct Terms {
+    double of[TERM_COUNT];
+} Terms;
+
+typedef struct Pass {
+    const Fit *fit;
+    Stage stage;
+    Terms *pieces;
+} Pass;
+
+typedef struct Points {
+    double weights[BLOCK_ROWS], actual[BLOCK_ROWS], predicted[BLOCK_ROWS], errors[BLOCK_ROWS];
+} Points;
+
+/* A row that does not count may lie far off the axes, so it is put at 0, not multiplied by 0. The
+ * block is padded with such rows. Returns its length. */
+KERNEL size_t take_points(const Fit *given, size_t first, size_t count, Points *restrict points) {
+    const Fit fit = *given;
+    const double *weights = fit.predictions->weights;
+    for (size_t i = 0; i < count; i++) {
+        const Point point = point_at(&fit, first + i);
+        points->weights[i] = weight_at(weights, first + i) * fit.lighten;
+        points->actual[i] = point.actual;
+        points->predicted[i] = point.predicted;
+        points->errors[i] = point.error;
+    }
+    for (; count % LANES != 0; count++) {
+        points->weights[count] = points->actual[count] = 0;
+        points->predicted[count] = points->errors[count] = 0;
+    }
+    for (size_t i = 0; weights != NULL && i < count; i++) {
+        const bool counts = points->weights[i] != 0;
+        points->actual[i] = counts ? points->actual[i] : 0;
+        points->predicted[i] = counts ? points->predicted[i] : 0;
+        points->errors[i] = counts ? points->errors[i] : 0;
+    }
+    return count;
+}
+
+KERNEL void add_lane(Stage stage, const Points *points, size_t row, double mean,
+                     double lanes[TERM_COUNT][LANES], size_t lane) {
+    const double weight = points->weights[row];
+    const double y = points->actual[row];
+    const double p = points->predicted[row];
+    const double error = points->errors[row];
+    if (stage == FIND_LARGEST) {
+        lanes[LARGEST][lane] = error > lanes[LARGEST][lane] ? error : lanes[LARGEST][lane];
+    } else if (stage == SUM_DISTANCES) {
+        lanes[DISTANCE][lane] += weight * fabs(y - mean);
+        lanes[SIDE][lane] += copysign(weight, y - mean);
+    } else {
+        lanes[WEIGHT][lane] += weight;
+        lanes[Y][lane] += weight * y;
+        lanes[P][lane] += weight * p;
+        lanes[E][lane] += weight * error;
+        lanes[YY][lane] += weight * y * y;
+        lanes[PP][lane] += weight * p * p;
+        lanes[EE][lane] += weight * error * error;
+        lanes[YP][lane] += weight * y * p;
+    }
+}
+
+static void add_term(Terms *terms, Term term, double value) {
+    terms->of[term] = term == LARGEST ? fmax(terms->of[term], value) : terms->of[term] + value;
+}
+
+KERNEL void sum_stage(const Fit *fit, Stage stage, size_t start, Terms *terms) {
+    const size_t rows = fit->predictions->count;
+    const double mean = fit->mean.actual;
+    double lanes[TERM_COUNT][LANES] = {0};
+    Points points;
+    for (size_t first = start; first < rows && first < start + PIECE_ROWS; first += BLOCK_ROWS) {
+        const size_t count = take_points(fit, first, block_length(rows, first), &points);
+        for (size_t row = 0; row < count; row += LANES) {
+#pragma GCC unroll 1
+            for (size_t lane = 0; lane < LANES; lane++) {
+                add_lane(stage, &points, row + lane, mean, lanes, lane);
+            }
+        }
+    }
+    *terms = (Terms){0};
+    for (Term term = 0; term < TERM_COUNT; term++) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            add_term(terms, term, lanes[term][lane]);
+        }
+    }
+}
+
+/* Each stage gets loops of its own. */
+KERNEL void sum_any_stage(const Pass *pass, size_t piece) {
+    if (pass->stage == FIND_LARGEST) {
+        sum_stage(pass->fit, FIND_LARGEST, piece * PIECE_ROWS, &pass->pieces[piece]);
+    } else if (pass->stage == SUM_POWERS) {
+        sum_stage(pass->fit, SUM_POWERS, piece * PIECE_ROWS, &pass->pieces[piece]);
+    } else {
+        sum_stage(pass->fit, SUM_DISTANCES, piece * PIECE_ROWS, &pass->pieces[piece]);
+    }
+}
+
+DISPATCH(sum_rows, sum_any_stage, (const Pass *pass, size_t piece), (pass, piece))
+
+static Status sum_piece(Context *context, void *pass, size_t piece) {
+    (void)context;
+    sum_rows(pass, piece);
+    return ASSAY_OK;
+}
+
+static Status take_pass(Context *context, const Fit *fit, Stage stage, Terms *terms) {
+    const size_t count = (fit->predictions->count + PIECE_ROWS - 1) / PIECE_ROWS;
+    Pass pass = {fit, stage, terms};
+    if (count <= 1) {
+        return sum_piece(context, &pass, 0);
+    }
+    NEW_UNSET(context->arena, pass.pieces, count);
+    TRY(parallel_for(context, count, sum_piece, &pass));
+    *terms = (Terms){0};
+    for (size_t piece = 0; piece < count; piece++) {
+        for (Term term = 0; term < TERM_COUNT; term++) {
+            add_term(terms, term, pass.pieces[piece].of[term]);
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status find_axes(Context *context, const ModelPredictions *predictions, Fit *fit) {
     Axis *const axes[] = {&fit->actual, &fit->predicted};
     const double *const columns[] = {predictions->actual.values, predictions->model.values};
@@ -89,22 +220,12 @@ static Status find_axes(Context *context, const ModelPredictions *predictions, F
         fit->lighten = sums.lighten;
         fit->rows = sums.rows;
     }
-    double largest = 0;
-    for (size_t row = 0; row < predictions->count; row++) {
-        const double error = fabs(columns[1][row] - columns[0][row]);
-        largest = error > largest && weight_at(predictions->weights, row) > 0 ? error : largest;
-    }
-    fit->error.shrink = 1 / unit_near(largest);
+    Terms terms;
+    fit->predictions = predictions;
+    fit->error.shrink = 1;
+    TRY(take_pass(context, fit, FIND_LARGEST, &terms));
+    fit->error.shrink = 1 / unit_near(terms.of[LARGEST]);
     return ASSAY_OK;
-}
-
-/* A row that does not count may lie far off the axes, so it is passed over, not multiplied by 0. */
-static inline Point counted_point(const Fit *fit, size_t row, double *weight) {
-    const double *weights = fit->predictions->weights;
-    *weight = weight_at(weights, row) * fit->lighten;
-    const Point point = point_at(fit, row);
-    const bool is_tame = fabs(point.actual) + fabs(point.predicted) + point.error < 1e100;
-    return is_tame || *weight > 0 ? point : (Point){0};
 }
 
 static double variance_from(double mean_square, double mean) {
@@ -113,37 +234,19 @@ static double variance_from(double mean_square, double mean) {
 }
 
 /* Weighted means, variances and the covariance, with the total weight as divisor. Two passes. */
-static void take_moments(Fit *fit) {
-    Point sum = {0};
-    Point square = {0};
-    double product = 0;
-    double total = 0;
-    double weight = 0;
-    for (size_t row = 0; row < fit->predictions->count; row++) {
-        const Point point = counted_point(fit, row, &weight);
-        total += weight;
-        sum.actual += weight * point.actual;
-        sum.predicted += weight * point.predicted;
-        sum.error += weight * point.error;
-        square.actual += weight * point.actual * point.actual;
-        square.predicted += weight * point.predicted * point.predicted;
-        square.error += weight * point.error * point.error;
-        product += weight * point.actual * point.predicted;
-    }
-    fit->mean = (Point){sum.actual / total, sum.predicted / total, sum.error / total};
-    fit->variance =
-        (Point){variance_from(square.actual / total, fit->mean.actual),
-                variance_from(square.predicted / total, fit->mean.predicted), square.error / total};
-    fit->covariance = product / total - fit->mean.actual * fit->mean.predicted;
-    double deviations = 0;
-    double sides = 0;
-    for (size_t row = 0; row < fit->predictions->count; row++) {
-        const double deviation = counted_point(fit, row, &weight).actual - fit->mean.actual;
-        deviations += weight * fabs(deviation);
-        sides += copysign(weight, deviation);
-    }
-    fit->deviation = deviations / total;
-    fit->side = sides / total;
+static Status take_moments(Context *context, Fit *fit) {
+    Terms terms;
+    const double *sums = terms.of;
+    TRY(take_pass(context, fit, SUM_POWERS, &terms));
+    const double total = sums[WEIGHT];
+    fit->mean = (Point){sums[Y] / total, sums[P] / total, sums[E] / total};
+    fit->variance = (Point){variance_from(sums[YY] / total, fit->mean.actual),
+                            variance_from(sums[PP] / total, fit->mean.predicted), sums[EE] / total};
+    fit->covariance = sums[YP] / total - fit->mean.actual * fit->mean.predicted;
+    TRY(take_pass(context, fit, SUM_DISTANCES, &terms));
+    fit->deviation = sums[DISTANCE] / total;
+    fit->side = sums[SIDE] / total;
+    return ASSAY_OK;
 }
 
 static Status fit_statistics(Context *context, const StatisticsRequest *request,
@@ -156,7 +259,7 @@ static Status fit_statistics(Context *context, const StatisticsRequest *request,
         TRY(find_axes(context, request->predictions, fit));
     }
     fit->predictions = request->predictions;
-    take_moments(fit);
+    TRY(take_moments(context, fit));
     *statistics = fit;
     return ASSAY_OK;
 }
@@ -213,7 +316,8 @@ typedef struct FitInfluence {
 
 /* Influence functions. For a ratio of means R = U / V it is (u - R v) / V. For r, on standardised
  * values, it is y p - r (y^2 + p^2) / 2 (Devlin, Gnanadesikan and Kettenring 1975). O(1) a row. */
-static void fill_influence(const void *source, size_t first, size_t count, double *values) {
+KERNEL void find_influence(const void *source, size_t first, size_t count,
+                           double *restrict values) {
     const Fit *fit = ((const FitInfluence *)source)->fit;
     const int formula = ((const FitInfluence *)source)->formula;
     const double unit = error_unit(fit);
@@ -238,6 +342,10 @@ static void fill_influence(const void *source, size_t first, size_t count, doubl
         }
     }
 }
+
+DISPATCH(fill_influence, find_influence,
+         (const void *source, size_t first, size_t count, double *values),
+         (source, first, count, values))
 
 static Status fit_influence(Context *context, const MetricInput *input, MeanSample *sample) {
     FitInfluence *source = NULL;
@@ -295,7 +403,7 @@ static Status chance_value(Context *context, const MetricInput *input, double *v
     const ModelPredictions *predictions = input->predictions;
     Fit fit = {.predictions = predictions};
     TRY(find_axes(context, predictions, &fit));
-    take_moments(&fit);
+    TRY(take_moments(context, &fit));
     const int formula = input->metric->type->formula;
     const double spread = sqrt(fit.variance.actual) / fit.actual.shrink;
     const double bias =

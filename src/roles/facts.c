@@ -73,10 +73,10 @@ static Status add_numbers(Arena *arena, const double *numbers, size_t row_count,
     for (size_t at = 0; at < judged; at++) {
         const uint64_t bits = cells[at].bits;
         size_t slot = (bits ^ (bits >> 32U)) * UINT64_C(0x9E3779B97F4A7C15) >> (64U - SLOT_BITS);
-        while (slots[slot] != 0 && cells[slots[slot] - 1].bits != bits) {
-            slot = (slot + 1) % SLOTS;
+        while (slots[slot] != 0 && cells[slots[slot] - 1U].bits != bits) {
+            slot = (slot + 1) % COUNT_OF(slots);
         }
-        facts->known += !isnan(cells[at].number);
+        facts->known += isnan(cells[at].number) ? 0 : 1;
         if (slots[slot] == 0 && !isnan(cells[at].number)) {
             slots[slot] = (uint16_t)(at + 1);
             TRY(add_value(arena, NULL, cells[at].number, facts));
