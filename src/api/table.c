@@ -103,7 +103,12 @@ static Status copy_levels(assay_table *table, const char *const *levels, Column 
 static Status add_labels(assay_table *table, Column column, const char *const *levels,
                          Error *error) {
     TRY(check_new_column(table, column.name, column.codes, error));
+    uint32_t greatest = 0; /* of the codes plus 1; this loop is vectorised */
     for (size_t row = 0; row < table->table.row_count; row++) {
+        const uint32_t shifted = (uint32_t)column.codes[row] + 1;
+        greatest = shifted > greatest ? shifted : greatest;
+    }
+    for (size_t row = 0; greatest > column.level_count && row < table->table.row_count; row++) {
         const int32_t code = column.codes[row];
         if (code != MISSING_CODE && (code < 0 || (size_t)code >= column.level_count)) {
             return REFUSE(error, ASSAY_BAD_INPUT,

@@ -2,6 +2,7 @@
 #include "data/levels.h"
 #include "base/dictionary.h"
 #include "base/number.h"
+#include "base/parallel.h"
 #include "base/tally.h"
 #include "data/label.h"
 #include <math.h>
@@ -43,6 +44,45 @@ static Status recode(Arena *arena, const Recoding *recoding, Column *column, siz
     column->levels = recoding->levels;
     column->level_count = recoding->level_count;
     return ASSAY_OK;
+}
+
+enum { PIECE_ROWS = 1 << 19 };
+
+typedef struct Translation {
+    const int32_t *recoding; /* from MISSING_CODE on */
+    size_t row_count;
+    const int32_t *old;
+    int32_t *codes;
+} Translation;
+
+static Status translate_piece(Context *context, void *shared, size_t piece) {
+    (void)context;
+    const Translation job = *(const Translation *)shared;
+    const size_t first = piece * PIECE_ROWS;
+    const size_t end = job.row_count - first < PIECE_ROWS ? job.row_count : first + PIECE_ROWS;
+    for (size_t row = first; row < end; row++) {
+        job.codes[row] = job.recoding[job.old[row] - MISSING_CODE];
+    }
+    return ASSAY_OK;
+}
+
+Status codes_translate(Context *context, const int32_t *recoding, size_t level_count,
+                       size_t row_count, const int32_t **codes) {
+    size_t same = 0;
+    while (same < level_count && recoding[same] == (int32_t)same) {
+        same++;
+    }
+    if (same == level_count) {
+        return ASSAY_OK;
+    }
+    int32_t *with_missing = NULL;
+    NEW_UNSET(context->arena, with_missing, 1 + level_count);
+    with_missing[0] = MISSING_CODE;
+    memcpy(with_missing + 1, recoding, level_count * sizeof *recoding);
+    Translation job = {with_missing, row_count, *codes, NULL};
+    NEW_UNSET(context->arena, job.codes, row_count);
+    *codes = job.codes;
+    return parallel_for(context, (row_count + PIECE_ROWS - 1) / PIECE_ROWS, translate_piece, &job);
 }
 
 void count_codes(const ColumnSummary *summary, const int32_t *codes, size_t row_count,

@@ -19,6 +19,11 @@ void count_codes(const ColumnSummary *summary, const int32_t *codes, size_t row_
 MUST_USE Status levels_count(Arena *arena, const Column *column, size_t row_count,
                              LevelCounts *counts);
 
+/* Replaces each code by its entry in `recoding`, on all threads. They are copied only if some entry
+ * is not its own index. */
+MUST_USE Status codes_translate(Context *context, const int32_t *recoding, size_t level_count,
+                                size_t row_count, const int32_t **codes);
+
 MUST_USE Status levels_drop_unused(Arena *arena, Column *column, size_t row_count);
 
 /* Drops the unused levels too. */

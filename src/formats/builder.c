@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "data/label.h"
+#include "data/levels.h"
 #include "formats/cell.h"
 #include "formats/missing_labels.h"
 #include <math.h>
@@ -298,9 +299,9 @@ static Status make_column(const Builder *builder, BuiltColumn *built, ColumnUse 
     return ASSAY_OK;
 }
 
-Status builder_interpret(Context *context, const Table *table, ColumnUse use, Column *column) {
+static Status interpret_rows(Context *context, const Table *table, size_t count, ColumnUse use,
+                             Column *column) {
     const Column raw = *column;
-    const size_t count = table->row_count;
     *column = (Column){.name = raw.name, .type = COLUMN_SKIPPED, .is_row_index = raw.is_row_index};
     if (use == USE_SKIP || count == 0) {
         return ASSAY_OK;
@@ -321,6 +322,53 @@ Status builder_interpret(Context *context, const Table *table, ColumnUse use, Co
     NEW_UNSET(context->arena, built.codes, count);
     memcpy(built.codes, raw.codes, count * sizeof *built.codes);
     return make_column(&builder, &built, use, table, column);
+}
+
+/* Whether it is sure to stay labels, whatever the count of each. */
+static bool stays_labels(const Column *raw, ColumnUse use) {
+    size_t words = 0;
+    for (size_t level = 0; level < raw->level_count; level++) {
+        const char *word = raw->levels[level];
+        words += isinf(word_value(word, use)) && cell_parse(field_of(word)).kind == CELL_WORD;
+    }
+    return use == USE_LABELS || use == USE_NAMES ||
+           (use == USE_GUESS && (raw->declared || words == raw->level_count));
+}
+
+/* A long column of few labels is interpreted by the first row of each, and then recoded. */
+Status builder_interpret(Context *context, const Table *table, ColumnUse use, Column *column) {
+    enum { MIN_ROWS_OF_LABEL = 100 };
+    const Column raw = *column;
+    const size_t count = table->row_count;
+    if (raw.level_count == 0 || raw.level_count > count / MIN_ROWS_OF_LABEL ||
+        !stays_labels(&raw, use)) {
+        return interpret_rows(context, table, count, use, column);
+    }
+    int32_t *firsts = NULL;
+    int32_t *recoding = NULL;
+    bool *is_seen = NULL;
+    NEW(context->arena, firsts, raw.level_count);
+    NEW(context->arena, recoding, raw.level_count);
+    NEW(context->arena, is_seen, raw.level_count);
+    size_t seen = 0;
+    for (size_t row = 0; row < count && seen < raw.level_count; row++) {
+        if (raw.codes[row] != MISSING_CODE && !is_seen[raw.codes[row]]) {
+            is_seen[firsts[seen++] = raw.codes[row]] = true;
+        }
+    }
+    if (seen == 0) {
+        return interpret_rows(context, table, count, use, column);
+    }
+    column->codes = firsts;
+    TRY(interpret_rows(context, table, seen, use, column));
+    for (size_t level = 0; level < raw.level_count; level++) {
+        recoding[level] = (int32_t)level;
+    }
+    for (size_t i = 0; i < seen; i++) {
+        recoding[firsts[i]] = column->codes[i];
+    }
+    column->codes = raw.codes;
+    return codes_translate(context, recoding, raw.level_count, count, &column->codes);
 }
 
 /* For the chooser: its words if it has any, and otherwise its numbers. */

@@ -100,3 +100,23 @@ def test_splits_depend_only_on_the_order_of_the_classes(labels):
         return [test.tolist() for _, test in assay.Plan("cv").split(y, y)]
 
     assert tests(np.array(labels)[codes]) == tests(np.array(list("abc"))[codes])
+
+
+@pytest.mark.parametrize(
+    "labels", [[True, False], ["dog", "Cat", "cat ", "eel"], ["b", "?", "a", None], ["2", "x", "1"]]
+)
+def test_long_columns_of_labels_give_what_a_file_gives(tmp_path, labels):
+    rng = np.random.default_rng(0)
+    columns = {name: [labels[i] for i in rng.integers(0, len(labels), 1000)] for name in "yp"}
+    path = tmp_path / "labels.jsonl"
+    rows = zip(*columns.values(), strict=True)
+    path.write_text("\n".join(json.dumps({"y": y, "p": p}) for y, p in rows))
+
+    def outcome(data):
+        try:
+            found = assay.score(data, actual="y", predicted="p", drop_missing=True).results[0]
+        except assay.InputError as error:
+            return str(error).partition("column")[2]
+        return found.n, found.metrics.accuracy.value, found.metrics.balanced_accuracy.value
+
+    assert outcome(columns) == outcome(path)

@@ -248,20 +248,13 @@ static Status recode(Census *census, size_t row_count, const Column **column) {
     result->levels = census->classes.names.items;
     result->level_count = census->classes.names.count;
     *column = result;
-    bool changes = false;
     for (size_t level = 0; level < old->level_count; level++) {
         const char *name = old->levels[level];
-        class_of[level] = name == NULL ? MISSING_CODE : class_set_find(&census->classes, name);
-        changes |= class_of[level] >= 0 && (size_t)class_of[level] != level;
+        const int32_t found = name == NULL ? MISSING_CODE : class_set_find(&census->classes, name);
+        class_of[level] = found >= 0 ? found : (int32_t)level; /* then no row has it */
     }
-    if (changes) {
-        int32_t *codes = NULL;
-        NEW_UNSET(arena, codes, row_count);
-        for (size_t row = 0; row < row_count; row++) {
-            codes[row] = class_of[old->codes[row]];
-        }
-        result->codes = codes;
-    }
+    TRY(codes_translate(census->context, class_of, old->level_count, row_count, &result->codes));
+    result->summary = result->codes == old->codes ? old->summary : NULL;
     arena_release(arena, class_of);
     return ASSAY_OK;
 }
