@@ -116,7 +116,7 @@ def test_long_columns_of_labels_give_what_a_file_gives(tmp_path, labels):
         try:
             found = assay.score(data, actual="y", predicted="p", drop_missing=True).results[0]
         except assay.InputError as error:
-            return str(error).partition("column")[2]
+            return str(error).partition(", column")[2]
         return found.n, found.metrics.accuracy.value, found.metrics.balanced_accuracy.value
 
     assert outcome(columns) == outcome(path)
