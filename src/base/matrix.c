@@ -82,20 +82,39 @@ Status cholesky_factor(Context *context, double *cells, size_t order, size_t ste
     return ASSAY_OK;
 }
 
-static void substitute_twice(void *arguments) {
-    Product *job = arguments;
-    const trans_t passes[] = {BLIS_TRANSPOSE, BLIS_NO_TRANSPOSE};
-    for (size_t pass = 0; pass < 2; pass++) {
-        bli_dtrsv(BLIS_UPPER, passes[pass], BLIS_NONUNIT_DIAG, (dim_t)job->a.rows, &job->alpha,
-                  CELLS(job->a), (void *)job->c.cells, 1);
-    }
+static void invert(void *arguments) {
+    Factoring *job = arguments;
+    LAPACK_dtrtri("U", "N", &job->order, job->cells, &job->step, &job->failure);
+}
+
+Status triangle_invert(Context *context, double *triangle, size_t order, size_t step) {
+    Factoring job = {.order = (lapack_int)order, .step = (lapack_int)step};
+    job.cells = triangle;
+    return order == 0 ? ASSAY_OK : foreign_call(context, invert, &job);
+}
+
+typedef struct Substitution {
+    Matrix triangle;
+    trans_t side;
+    const void *values;
+} Substitution;
+
+static void substitute(void *arguments) {
+    const Substitution *job = arguments;
+    bli_dtrsv(BLIS_UPPER, job->side, BLIS_NONUNIT_DIAG, (dim_t)job->triangle.rows, &(double){1},
+              CELLS(job->triangle), (void *)job->values, 1);
+}
+
+Status triangle_solve(Context *context, const double *triangle, size_t order, size_t step,
+                      double *values) {
+    Substitution job = {{triangle, order, order, 1, step, false}, BLIS_NO_TRANSPOSE, values};
+    return foreign_call(context, substitute, &job);
 }
 
 Status cholesky_solve(Context *context, const double *factor, size_t order, size_t step,
                       double *values) {
+    Substitution job = {{factor, order, order, 1, step, false}, BLIS_TRANSPOSE, values};
     TRY(progress_poll(context));
-    return foreign_call(context, substitute_twice,
-                        &(Product){.alpha = 1,
-                                   .a = {factor, order, order, 1, step, false},
-                                   .c = matrix_by_columns(values, order, 1)});
+    TRY(foreign_call(context, substitute, &job));
+    return triangle_solve(context, factor, order, step, values);
 }

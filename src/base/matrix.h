@@ -49,6 +49,13 @@ MUST_USE Status matrix_gram(Context *context, double alpha, Matrix a, double bet
 MUST_USE Status cholesky_factor(Context *context, double *cells, size_t order, size_t step,
                                 bool *is_definite);
 
+/* Overwrites `values` with the x for which R x = values, for an upper triangle R stored as above. */
+MUST_USE Status triangle_solve(Context *context, const double *triangle, size_t order, size_t step,
+                               double *values);
+
+/* Overwrites such a triangle, which has no 0 on its diagonal, with its inverse. */
+MUST_USE Status triangle_invert(Context *context, double *triangle, size_t order, size_t step);
+
 /* Overwrites `values` with the x for which R'R x = values. O(order^2). */
 MUST_USE Status cholesky_solve(Context *context, const double *factor, size_t order, size_t step,
                                double *values);

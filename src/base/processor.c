@@ -14,6 +14,15 @@ bool processor_has_avx2(void) {
 #endif
 }
 
+bool processor_has_avx512(void) {
+#ifdef __x86_64__
+    return processor_has_avx2() && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+#else
+    return false;
+#endif
+}
+
 void processor_keep_portable(bool keeps) {
     atomic_store(&keeps_portable, keeps);
 }

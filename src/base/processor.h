@@ -10,9 +10,13 @@
 #ifdef __x86_64__
 #define WITH_AVX2 __attribute__((target("avx2,popcnt")))
 #define HAS_AVX2() processor_has_avx2()
+#define WITH_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,popcnt")))
+#define HAS_AVX512() processor_has_avx512()
 #else
 #define WITH_AVX2
 #define HAS_AVX2() 0
+#define WITH_AVX512
+#define HAS_AVX512() 0
 #endif
 
 /* Defines a static function `name`, which passes its parameters to the best form of a KERNEL. */
@@ -25,6 +29,7 @@
     }
 
 bool processor_has_avx2(void);
+bool processor_has_avx512(void);
 
 /* For tests, which hold each vector kernel to its portable version. It affects the whole process.
  */

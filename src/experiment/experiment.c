@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "experiment/failures.h"
 #include "experiment/nested.h"
+#include "experiment/sharing.h"
 
 /* Saved predictions wait in memory until their batch ends, so that they can be written in order. */
 enum { SAVED_TRIALS_PER_THREAD = 16 };
@@ -47,7 +48,7 @@ static Job job_at(const Batch *batch, size_t index) {
     DatasetRun *found = &batch->experiment->runs[run];
     const size_t within = index - (run == 0 ? 0 : schedule->run_ends[run - 1]);
     const size_t splits = run_split_count(found);
-    return (Job){WORK_SPLIT, found, &found->records[within / splits], within % splits};
+    return (Job){WORK_SPLIT, found, &found->records[within / splits], within % splits, NULL};
 }
 
 /* A learner that failed on all the rows' splits is compared with none. */
@@ -58,11 +59,20 @@ static bool is_wasted(Job job) {
 
 static Status run_job(Context *context, void *shared, size_t index) {
     const Batch *batch = shared;
-    const Job job = job_at(batch, batch->first_job + index);
+    Job job = job_at(batch, batch->first_job + index);
     Buffer *lines = batch->texts == NULL ? NULL : &batch->texts[index].buffer;
-    TRY(is_wasted(job) ? ASSAY_OK : job_attempt(context, batch->experiment, job, lines));
-    progress_advance(context, 1);
-    return ASSAY_OK;
+    Siblings siblings = {.settings = job.record->sibling_settings,
+                         .count = job.record->sibling_count};
+    job.siblings = siblings.count > 1 ? &siblings : NULL;
+    Status status = ASSAY_OK;
+    for (size_t done = 0; done < siblings.count && status == ASSAY_OK; done++, job.record++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        status = is_wasted(job) ? ASSAY_OK : job_attempt(context, batch->experiment, job, lines);
+        arena_rewind(context->arena, mark);
+        progress_advance(context, 1);
+    }
+    arena_free(&siblings.arena);
+    return status;
 }
 
 static Status run_and_save_batch(Context *context, Batch *batch, size_t count) {
@@ -159,7 +169,7 @@ static Status open_dataset_run(Context *context, const Experiment *experiment, D
     for (Record *record = run->records; record < run->records + run->record_count; record++) {
         record->learner.classes_suffice = classes_suffice(experiment, record->metrics);
     }
-    return ASSAY_OK;
+    return share_work(context, experiment, run);
 }
 
 /* A grid's settings are resubstituted only for the .632 estimators. */
@@ -220,12 +230,13 @@ static Status schedule_long_jobs(Arena *arena, const Experiment *experiment, Dat
     for (size_t i = 0; i < run->record_count; i++) {
         Record *record = &run->records[i];
         if (record->is_done != NULL) {
-            schedule->long_jobs[schedule->long_count++] = (Job){WORK_SHORTCUT, run, record, 0};
+            schedule->long_jobs[schedule->long_count++] =
+                (Job){WORK_SHORTCUT, run, record, 0, NULL};
             schedule->has_shortcut = true;
         }
         if (has_resubstitution(experiment, run, i)) {
             schedule->long_jobs[schedule->long_count++] =
-                (Job){WORK_RESUBSTITUTION, run, record, 0};
+                (Job){WORK_RESUBSTITUTION, run, record, 0, NULL};
         }
     }
     return ASSAY_OK;

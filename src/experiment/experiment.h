@@ -29,6 +29,11 @@ typedef struct Record {
     double *pooled_outputs;   /* [row][output], where the plan pools */
     bool *is_done;            /* by split: a shortcut gave its outputs. NULL without a shortcut */
     size_t failed_splits;
+
+    /* Its jobs do those of so many records, from itself on. It is 0 if an earlier record's do. */
+    size_t sibling_count;
+    const void *const *sibling_settings;
+
     const struct Record
         *refit;            /* on the run's `refit_splits`; NULL if there is none, or it failed */
     double *nested_values; /* in place of `splits` in a nested run, as in ModelRefits */

@@ -32,12 +32,15 @@ Status job_recheck(Context *context, const DatasetRun *run, const Record *record
                                  is_training ? 0 : slot);
 }
 
-static Status resubstitute(Context *context, const DatasetRun *run, Record *record) {
+static Status resubstitute(Context *context, Job job) {
+    const DatasetRun *run = job.run;
+    Record *record = job.record;
+    const PreparedLearner learner = among_siblings(&record->learner, job.siblings);
     Split split;
     TRY(resubstitution_split(context->arena, run, &split));
     Trial trial;
-    TRY(learner_cache_trial(context, record->cache, &record->learner, run_split_count(run), &split,
-                            0, &trial));
+    TRY(learner_cache_trial(context, record->cache, &learner, run_split_count(run), &split, 0,
+                            &trial));
     record->whole_complexity = trial.complexity;
     record->whole_choice = trial.choice;
     ModelPredictions predictions;
@@ -56,11 +59,13 @@ static Status resubstitute(Context *context, const DatasetRun *run, Record *reco
     return ASSAY_OK;
 }
 
-static Status take_shortcut(Context *context, const DatasetRun *run, const Record *record) {
+static Status take_shortcut(Context *context, Job job) {
+    const Record *record = job.record;
+    const PreparedLearner learner = among_siblings(&record->learner, job.siblings);
     Rows rows;
-    TRY(first_rows(context->arena, run->dataset.row_count, &rows));
-    return learner_cache_shortcut(context, record->cache, &record->learner, rows,
-                                  record->pooled_outputs, record->is_done);
+    TRY(first_rows(context->arena, job.run->dataset.row_count, &rows));
+    return learner_cache_shortcut(context, record->cache, &learner, rows, record->pooled_outputs,
+                                  record->is_done);
 }
 
 /* A split's result, however it was come by. */
@@ -79,8 +84,9 @@ static Status draw_split(Context *context, Job job, SplitTrial *tested) {
 
 static Status compute_trial(Context *context, Job job, SplitTrial *tested) {
     TRY(draw_split(context, job, tested));
-    return learner_cache_trial(context, job.record->cache, &job.record->learner, job.split,
-                               &tested->split, job.split, &tested->trial);
+    const PreparedLearner learner = among_siblings(&job.record->learner, job.siblings);
+    return learner_cache_trial(context, job.record->cache, &learner, job.split, &tested->split,
+                               job.split, &tested->trial);
 }
 
 /* It takes constant time, where listing the training rows would not. No model was fitted, so that
@@ -176,12 +182,11 @@ static void pass_over_split(Job job) {
 Status job_perform(Context *context, const Experiment *experiment, Job job, Buffer *lines) {
     const LearnerCache *cache = job.record->cache;
     if (job.work == WORK_RESUBSTITUTION) {
-        return learner_cache_owns(cache, run_split_count(job.run))
-                   ? resubstitute(context, job.run, job.record)
-                   : ASSAY_OK;
+        return learner_cache_owns(cache, run_split_count(job.run)) ? resubstitute(context, job)
+                                                                   : ASSAY_OK;
     }
     if (job.work == WORK_SHORTCUT) {
-        return take_shortcut(context, job.run, job.record);
+        return take_shortcut(context, job);
     }
     if (!learner_cache_owns(cache, job.split)) {
         pass_over_split(job);

@@ -11,6 +11,7 @@ typedef struct Job {
     DatasetRun *run;
     Record *record;
     size_t split;
+    Siblings *siblings; /* may be NULL */
 } Job;
 
 static inline size_t job_learner(Job job) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "learn/partition.h"
 #include "plan/plans.h"
 
 /* Whole weights are counts, and those near 1 are as good. Any others would make a learner see far
@@ -103,13 +104,18 @@ Status refuse_weightless(Context *context, const Dataset *dataset, Rows training
 static Training training_of(const Context *context, const PreparedLearner *learner, Rows rows,
                             size_t replicate) {
     Random random = random_stream(context->seed, "learner", replicate);
-    return (Training){.dataset = learner->dataset,
-                      .rows = rows.rows,
-                      .count = rows.count,
-                      .settings = learner->spec->settings,
-                      .prepared = learner->prepared,
-                      .seed = random_bits(&random),
-                      .classes_suffice = learner->classes_suffice};
+    const Partitions partitions = learner->partitions;
+    const bool has_partition = replicate < partitions.repeats * partitions.folds;
+    return (Training){
+        .dataset = learner->dataset,
+        .rows = rows.rows,
+        .count = rows.count,
+        .settings = learner->spec->settings,
+        .prepared = learner->prepared,
+        .siblings = learner->siblings,
+        .partition = has_partition ? &partitions.by_repeat[replicate / partitions.folds] : NULL,
+        .seed = random_bits(&random),
+        .classes_suffice = learner->classes_suffice};
 }
 
 bool learner_reorders_rows(const PreparedLearner *learner) {

@@ -17,16 +17,30 @@ typedef struct Tuning {
     bool plan_was_given;
 } Tuning;
 
+typedef struct Partitions {
+    const struct Partition *by_repeat;
+    size_t repeats; /* 0 if there are none */
+    size_t folds;
+} Partitions;
+
 /* A learner made ready for one data set. */
 typedef struct PreparedLearner {
     const Dataset *dataset;
     const Spec *spec;
     const void *prepared;
-    const Tuning *tuning;                     /* this and the next are NULL without a grid */
-    const struct PreparedLearner *candidates; /* by setting of the grid */
-    bool has_scaled_weights;                  /* its data set is a copy, whose weights average 1 */
-    bool classes_suffice;                     /* nothing will read its probabilities */
+    const Tuning *tuning;               /* this and the next are NULL without a grid */
+    struct PreparedLearner *candidates; /* by setting of the grid */
+    bool has_scaled_weights;            /* its data set is a copy, whose weights average 1 */
+    bool classes_suffice;               /* nothing will read its probabilities */
+    Partitions partitions;
+    Siblings *siblings; /* only in a copy that is made for one trial */
 } PreparedLearner;
+
+static inline PreparedLearner among_siblings(const PreparedLearner *learner, Siblings *siblings) {
+    PreparedLearner copy = *learner;
+    copy.siblings = siblings;
+    return copy;
+}
 
 /* Refuses a learner that cannot do the data set. `tuning` is borrowed, and needed for a grid. */
 MUST_USE Status prepared_learner_open(Context *context, Dataset *dataset, const Spec *learner,

@@ -14,6 +14,9 @@
 
 static const double ONE_STANDARD_ERROR_LEVEL = 0.6826894921370859;
 
+/* What siblings share of each inner split is held until the last of them is assessed. */
+enum { MAX_SHARED_SPLITS = 20 };
+
 const char *const selection_names[] = {"best", "one-se", NULL};
 
 static const Parameter parameters[] = {
@@ -40,7 +43,19 @@ typedef struct Tuner {
     InnerSplits inner; /* beside a validation part, only its `training` is set */
     size_t replicate;
     Merit *merits; /* by candidate */
+
+    /* For a shortcut or a validation part, and then by inner split. NULL if they share nothing. */
+    Siblings *siblings;
 } Tuner;
+
+static Status try_on_split(Context *context, const Tuner *tuner, const PreparedLearner *candidate,
+                           size_t index, Split *split, Trial *trial) {
+    const bool shares = tuner->siblings != NULL && index < MAX_SHARED_SPLITS;
+    const PreparedLearner learner =
+        among_siblings(candidate, shares ? &tuner->siblings[index + 1] : NULL);
+    TRY(inner_splits_get(context->arena, &tuner->inner, index, split));
+    return untuned_trial(context, &learner, split, tuner->replicate, trial);
+}
 
 static Status measure(Context *context, const Tuner *tuner, Rows rows, const double *outputs,
                       Merit *merit) {
@@ -69,7 +84,8 @@ static Status assess_on_validation(Context *context, const Tuner *tuner,
                                    const PreparedLearner *candidate, Merit *merit) {
     const Split split = {.training = tuner->inner.training, .test = tuner->validation};
     Trial trial;
-    TRY(untuned_trial(context, candidate, &split, tuner->replicate, &trial));
+    const PreparedLearner learner = among_siblings(candidate, tuner->siblings);
+    TRY(untuned_trial(context, &learner, &split, tuner->replicate, &trial));
     merit->size = trial.complexity.parameters;
     return measure(context, tuner, split.test, trial.outputs, merit);
 }
@@ -91,7 +107,8 @@ static Status open_pool(Context *context, const Tuner *tuner, const PreparedLear
     NEW(context->arena, pool->outputs, rows.count * target_width(&candidate->dataset->target));
     NEW(context->arena, pool->is_done, rows.count);
     if (trial_has_shortcut(candidate, &tuner->inner.splits, rows.count)) {
-        TRY(trial_shortcut(context, candidate, rows, pool->outputs, pool->is_done));
+        const PreparedLearner learner = among_siblings(candidate, tuner->siblings);
+        TRY(trial_shortcut(context, &learner, rows, pool->outputs, pool->is_done));
         Fitted fitted;
         TRY(untuned_fit(context, candidate, rows, tuner->replicate, &fitted));
         pool->usual_size = fitted_complexity(&fitted).parameters;
@@ -110,8 +127,7 @@ static Status add_to_pool(Context *context, const Tuner *tuner, const PreparedLe
     const ArenaMark mark = arena_mark(context->arena);
     Split split;
     Trial trial;
-    TRY(inner_splits_get(context->arena, &tuner->inner, index, &split));
-    TRY(untuned_trial(context, candidate, &split, tuner->replicate, &trial));
+    TRY(try_on_split(context, tuner, candidate, index, &split, &trial));
     memcpy(pool->rows + pool->count, split.test.rows, split.test.count * sizeof *pool->rows);
     memcpy(pool->outputs + pool->count * width, trial.outputs,
            split.test.count * width * sizeof *pool->outputs);
@@ -145,8 +161,7 @@ static Status assess_over_splits(Context *context, const Tuner *tuner,
         const ArenaMark mark = arena_mark(context->arena);
         Split split;
         Trial trial;
-        TRY(inner_splits_get(context->arena, &tuner->inner, index, &split));
-        TRY(untuned_trial(context, candidate, &split, tuner->replicate, &trial));
+        TRY(try_on_split(context, tuner, candidate, index, &split, &trial));
         TRY(measure(context, tuner, split.test, trial.outputs, merit));
         scores[index] = merit->score;
         merit->size += trial.complexity.parameters;
@@ -173,12 +188,38 @@ static Status assess(Context *context, void *shared, size_t index) {
     return assess_over_splits(context, tuner, candidate, merit);
 }
 
+static Status assess_in_turn(Context *context, Tuner *tuner) {
+    const SpecGrid *grid = tuner->learner->spec->grid;
+    const void **settings = NULL;
+    NEW(context->arena, settings, grid->count);
+    NEW(context->arena, tuner->siblings, MAX_SHARED_SPLITS + 1);
+    for (size_t i = 0; i < grid->count; i++) {
+        settings[i] = grid->candidates[i].settings;
+    }
+    for (size_t i = 0; i <= MAX_SHARED_SPLITS; i++) {
+        tuner->siblings[i] = (Siblings){.settings = settings, .count = grid->count};
+    }
+    Status status = ASSAY_OK;
+    for (size_t i = 0; i < grid->count && status == ASSAY_OK; i++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        status = assess(context, tuner, i);
+        arena_rewind(context->arena, mark);
+    }
+    for (size_t i = 0; i <= MAX_SHARED_SPLITS; i++) {
+        arena_free(&tuner->siblings[i].arena);
+    }
+    return status;
+}
+
 /* Notes on models that are thrown away would mislead, so they are dropped. */
 static Status assess_all(const Context *context, Tuner *tuner) {
     Journal unread = {0};
     Context own = *context;
     own.journal = &unread;
-    const Status status = parallel_for(&own, tuner->learner->spec->grid->count, assess, tuner);
+    const Spec *spec = tuner->learner->spec;
+    const Status status = learner_of(spec)->traits & SERVES_SIBLINGS
+                              ? assess_in_turn(&own, tuner)
+                              : parallel_for(&own, spec->grid->count, assess, tuner);
     arena_free(&unread.arena);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "learn/design.h"
 
 #include "base/limits.h"
+#include "base/processor.h"
 #include "data/levels.h"
 
 #include <float.h>
@@ -121,7 +122,7 @@ static Status add_indicators(Arena *arena, const Design *design, const Column *f
     return ASSAY_OK;
 }
 
-static Status keep_weighted_rows(Context *context, const Training *training, Design *design) {
+Status design_open(Context *context, const Training *training, Design *design) {
     int32_t *rows = NULL;
     double *weights = NULL;
     NEW_UNSET(context->arena, rows, training->count);
@@ -145,7 +146,7 @@ static bool lacks_a_value(const Design *design, const Column *feature) {
 
 Status design_learn(Context *context, const Training *training, LevelCoding coding,
                     Design *design) {
-    TRY(keep_weighted_rows(context, training, design));
+    TRY(design_open(context, training, design));
     ColumnList list = {0};
     for (size_t index = 0; index < training->dataset->feature_count; index++) {
         const Column *feature = &training->dataset->features[index];
@@ -181,6 +182,46 @@ void design_fill_column(const DesignColumn *column, const int32_t *rows, size_t 
             value = isnan(value) ? 0 : copysign(FARTHEST_VALUE, value);
         }
         values[index * stride] = value;
+    }
+}
+
+void design_gather(const Column *feature, const Column *next, const int32_t *rows, size_t count,
+                   double *values) {
+    const double *numbers = feature->numbers;
+    const double *ahead = next->type == COLUMN_NUMERIC ? next->numbers : numbers;
+    for (size_t index = 0; index < count; index++) {
+        __builtin_prefetch(ahead + rows[index]);
+        values[index] = numbers[rows[index]];
+    }
+}
+
+/* Few values need mending, and the first loop has no branch to keep it from vector instructions. */
+KERNEL void standardise_all(DesignColumn column, const int32_t *rows, size_t count,
+                            double *values) {
+    int64_t needs_mending = false;
+    for (size_t index = 0; index < count; index++) {
+        values[index] = (values[index] * column.unit - column.centre) * column.scale;
+        needs_mending |= !(fabs(values[index]) <= FARTHEST_VALUE);
+    }
+    if (needs_mending) {
+        design_fill_column(&column, rows, count, 1, values);
+    }
+}
+
+DISPATCH(best_standardise_all, standardise_all,
+         (DesignColumn column, const int32_t *rows, size_t count, double *values),
+         (column, rows, count, values))
+
+void design_fill_block(const Design *design, const int32_t *rows, size_t count, double *block) {
+    for (size_t index = 0; index < design->width; index++, block += count) {
+        const DesignColumn *column = &design->columns[index];
+        if (column->shares != NULL) {
+            design_fill_column(column, rows, count, 1, block);
+        } else {
+            design_gather(column->feature, column[index + 1 < design->width].feature, rows, count,
+                          block);
+            best_standardise_all(*column, rows, count, block);
+        }
     }
 }
 

@@ -31,12 +31,19 @@ typedef struct Design {
     size_t count;
     double total_weight;
     bool imputes; /* some column lacks a value in one of `rows` */
+
+    /* NULL, or the weighted mean products of the columns and then the standardised target: the
+     * upper triangle of a square, stored by columns. */
+    const double *products;
 } Design;
 
 /* For a learner's `prepare`: refuses a data set whose matrix could have more than `most_columns`
  * columns, or more than MAX_DESIGN_CELLS cells. `reason` follows `most_columns` in the message. */
 MUST_USE Status design_check_size(Context *context, const Dataset *dataset, const char *learner,
                                   size_t most_columns, const char *reason);
+
+/* A design that has the training rows, and no column yet. */
+MUST_USE Status design_open(Context *context, const Training *training, Design *design);
 
 MUST_USE Status design_learn(Context *context, const Training *training, LevelCoding coding,
                              Design *design);
@@ -48,6 +55,13 @@ bool design_standardise(const Design *design, const Column *feature, DesignColum
 /* Writes one column for the given rows, `stride` numbers apart. */
 void design_fill_column(const DesignColumn *column, const int32_t *rows, size_t count,
                         size_t stride, double *values);
+
+/* Copies a numeric feature's values, and meanwhile has the next feature's brought to the cache. */
+void design_gather(const Column *feature, const Column *next, const int32_t *rows, size_t count,
+                   double *values);
+
+/* The given rows, column after column. They should be few enough to stay in the cache. */
+void design_fill_block(const Design *design, const int32_t *rows, size_t count, double *block);
 
 /* The given rows, one after another: `count` times `width` numbers. */
 void design_fill(const Design *design, const int32_t *rows, size_t count, double *matrix);

@@ -7,6 +7,15 @@
 #include "data/predictions.h"
 #include "learn/description.h"
 
+/* Settings of one learner that one thread trains in turn on the same rows, and tests on the same
+ * rows. The first may leave work for the others, if that changes no result. */
+typedef struct Siblings {
+    const void *const *settings;
+    size_t count;
+    Arena arena; /* outlasts their trials */
+    void *shared;
+} Siblings;
+
 /* A learner may read the features of any row that it is asked about, but learns only from these. */
 typedef struct Training {
     const Dataset *dataset;
@@ -16,6 +25,8 @@ typedef struct Training {
     const void *prepared;
     uint64_t seed;
     bool classes_suffice; /* nothing will read its probabilities, so it may give none */
+    Siblings *siblings;   /* may be NULL */
+    const struct Partition *partition; /* may be NULL; `rows` may be a union of its parts */
 } Training;
 
 /* For a built-in learner that READS_SPARSE under its settings: the block, or NULL if it is to read
@@ -31,9 +42,10 @@ typedef enum LearnerTrait {
     PEEKS_AT_TEST_ROWS = 1U << 3U, /* `predict` reads their targets, so results are optimistic */
     NEEDS_WEIGHTS_AS_COUNTS = 1U << 4U, /* scaling all weights alike changes the model */
     MAY_CHANGE_UNSEEN = 1U << 5U, /* it runs code that its definition in a store does not cover */
-    FAILS_ALONE = 1U << 6U,  /* its ASSAY_LEARNER_FAILED on one split need not stop the others */
-    IS_USERS_OWN = 1U << 7U, /* it gets its rows in order of time, and may get spare columns */
-    READS_SPARSE = 1U << 8U  /* a sparse block is not filled in for it */
+    FAILS_ALONE = 1U << 6U,    /* its ASSAY_LEARNER_FAILED on one split need not stop the others */
+    IS_USERS_OWN = 1U << 7U,   /* it gets its rows in order of time, and may get spare columns */
+    READS_SPARSE = 1U << 8U,   /* a sparse block is not filled in for it */
+    SERVES_SIBLINGS = 1U << 9U /* it gains by being given its Siblings */
 } LearnerTrait;
 
 typedef struct Learner {
@@ -50,6 +62,9 @@ typedef struct Learner {
 
     /* Optional, where READS_SPARSE holds only for some settings. */
     bool (*needs_cells)(const void *settings);
+
+    /* Optional. The bytes in which it sums up a part of a Partition, or 0 to be given none. */
+    size_t (*summary_size)(const Dataset *dataset);
 
     /* Optional. Once for each data set: tables and encodings that all splits share. It must learn
      * nothing from the rows, since some will be test rows. */

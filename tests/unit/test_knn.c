@@ -70,7 +70,7 @@ static void the_tree_finds_what_a_scan_finds(void **state) {
             double expected = 0;
             space_locate(&index.space, &row, 1, point);
             assert_ok(context, index_scan(context, &index, &index.space, point, -1, &nearest));
-            nearest_vote(&nearest, &dataset.target, &scratch, &expected);
+            nearest_vote(&nearest, 7, &dataset.target, &scratch, &expected);
             assert_close(outputs[row - TRAINING], expected, 1e-12);
         }
     }

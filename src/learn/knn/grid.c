@@ -132,6 +132,33 @@ WITH_AVX2 static uint64_t filter_with_avx2(Tile tile, size_t width, const int16_
     return passed;
 }
 
+WITH_AVX512 static uint64_t filter_with_avx512(Tile tile, size_t width, const int16_t *factors,
+                                               int32_t limit, int32_t *scores) {
+    enum { ROWS = 16, PARTS = TILE_ROWS / ROWS };
+    __m512i sums[PARTS];
+#pragma GCC unroll 4
+    for (size_t part = 0; part < PARTS; part++) {
+        sums[part] = _mm512_loadu_si512(tile.norms + part * ROWS);
+    }
+    for (size_t column = 0; column < width; column += 2) {
+        const __m512i pair = _mm512_broadcastd_epi32(_mm_loadu_si32(factors + column));
+#pragma GCC unroll 4
+        for (size_t part = 0; part < PARTS; part++) {
+            const __m512i rows =
+                _mm512_loadu_si512(tile.pairs + column * TILE_ROWS + part * 2 * ROWS);
+            sums[part] = _mm512_add_epi32(sums[part], _mm512_madd_epi16(rows, pair));
+        }
+    }
+    uint64_t passed = 0;
+#pragma GCC unroll 4
+    for (size_t part = 0; part < PARTS; part++) {
+        passed |= (uint64_t)_mm512_cmple_epi32_mask(sums[part], _mm512_set1_epi32(limit))
+                  << (part * ROWS);
+        _mm512_storeu_si512(scores + part * ROWS, sums[part]);
+    }
+    return passed;
+}
+
 WITH_AVX2 static int32_t box_distance_with_avx2(const int16_t *box, size_t stride,
                                                 const int16_t *cell) {
     __m256i sums = _mm256_setzero_si256();
@@ -150,7 +177,8 @@ WITH_AVX2 static int32_t box_distance_with_avx2(const int16_t *box, size_t strid
 GridKernels grid_kernels(void) {
 #ifdef __x86_64__
     if (HAS_AVX2()) {
-        return (GridKernels){filter_with_avx2, box_distance_with_avx2};
+        return (GridKernels){HAS_AVX512() ? filter_with_avx512 : filter_with_avx2,
+                             box_distance_with_avx2};
     }
 #endif
     return portable_grid_kernels;

@@ -5,29 +5,45 @@
 #include "base/sort.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct Settings {
     int64_t k;
 } Settings;
 
+/* Siblings each search for themselves, rather than hold more outputs than this between them. */
+enum { MAX_SHARED_OUTPUTS = 1 << 25 };
+
 typedef struct Model {
-    Index index;
-    int64_t k;
+    Index index; /* only its sizes, if a sibling has left the answers */
+    const Settings *settings;
+    Siblings *siblings;
 } Model;
+
+/* What one search gave for every sibling's k. */
+typedef struct Answers {
+    Index sizes;
+    double *outputs; /* [sibling][row][output] */
+    bool *is_done;
+} Answers;
 
 static Status fit(Context *context, const Training *training, const void **fitted) {
     Model *model = NULL;
     double weight = 0;
     TRY(training_weight(context, training, &weight));
     NEW(context->arena, model, 1);
-    model->k = ((const Settings *)training->settings)->k;
-    if (weight < (double)model->k) {
+    *model = (Model){.settings = training->settings, .siblings = training->siblings};
+    if (weight < (double)model->settings->k) {
         add_note(context, NOTE_FEW_NEIGHBOURS,
                  "knn's k is %lld, but a training set has fewer rows than that, counting weights "
                  "as copies. It then predicts the same for every row; lower k.",
-                 (long long)model->k);
+                 (long long)model->settings->k);
     }
     *fitted = model;
+    if (model->siblings != NULL && model->siblings->shared != NULL) {
+        model->index = ((const Answers *)model->siblings->shared)->sizes;
+        return ASSAY_OK;
+    }
     return index_build(context, training, &model->index);
 }
 
@@ -36,9 +52,16 @@ typedef struct QueryBatch {
     const int32_t *rows;
     size_t count;
     int32_t *order; /* places in `rows`, with those that lie close together adjacent */
-    double *outputs;
-    bool *is_done; /* NULL unless each row is left out of its own training set */
+    const void *const *settings;
+    size_t setting_count;
+    double greatest_k;
+    double *outputs; /* by setting, and then by row */
+    bool *is_done;   /* NULL unless each row is left out of its own training set */
 } QueryBatch;
+
+static double k_of(const Settings *settings) {
+    return (double)settings->k;
+}
 
 static Status order_by_leaf(Context *context, const QueryBatch *batch) {
     const Index *index = &batch->model->index;
@@ -78,7 +101,7 @@ static Status rescale_without(Context *context, const Index *index, int32_t row,
     const Rescaling rescaling = row_weight(index->dataset, row) > 0
                                     ? space_without(&index->space, point, &without)
                                     : SCALE_KEPT;
-    *is_done = rescaling != SCALE_LOST && nearest->heap.count > 0;
+    *is_done = rescaling != SCALE_LOST && nearest->count > 0;
     if (rescaling == SCALE_CHANGED) {
         *nearest = nearest_new(nearest->k);
         return index_scan(context, index, &without, point, row, nearest);
@@ -101,7 +124,7 @@ static Status answer_block(Context *context, void *shared, size_t block) {
     NEW_UNSET(context->arena, scratch, target_width(target));
     for (size_t query = 0; query < count; query++) {
         rows[query] = batch->rows[places[query]];
-        nearest[query] = nearest_new((double)batch->model->k);
+        nearest[query] = nearest_new(batch->greatest_k);
     }
     TRY(index_search(context, index, rows, count, is_done != NULL, nearest));
     for (size_t query = 0; query < count; query++) {
@@ -109,15 +132,20 @@ static Status answer_block(Context *context, void *shared, size_t block) {
         if (is_done != NULL) {
             TRY(rescale_without(context, index, rows[query], &nearest[query], &is_done[place]));
         }
-        if (is_done == NULL || is_done[place]) {
-            nearest_vote(&nearest[query], target, scratch,
-                         batch->outputs + place * target_width(target));
+        for (size_t i = 0; i < batch->setting_count && (is_done == NULL || is_done[place]); i++) {
+            nearest_vote(&nearest[query], k_of(batch->settings[i]), target, scratch,
+                         batch->outputs + (i * batch->count + place) * target_width(target));
         }
     }
     return ASSAY_OK;
 }
 
-static Status answer(Context *context, QueryBatch batch) {
+static Status search(Context *context, QueryBatch batch) {
+    /* Weights that are added in another order may fall just short of k. */
+    const double margin = batch.model->index.dataset->weights != NULL ? 1 + 1e-9 : 1;
+    for (size_t i = 0; i < batch.setting_count; i++) {
+        batch.greatest_k = fmax(batch.greatest_k, k_of(batch.settings[i]) * margin);
+    }
     const ArenaMark mark = arena_mark(context->arena);
     NEW_UNSET(context->arena, batch.order, batch.count);
     const ArenaMark ordering = arena_mark(context->arena);
@@ -128,17 +156,55 @@ static Status answer(Context *context, QueryBatch batch) {
     return ASSAY_OK;
 }
 
+static Status search_for_siblings(Context *context, QueryBatch batch, size_t output_count) {
+    const Index *index = &batch.model->index;
+    Siblings *siblings = batch.model->siblings;
+    Answers *answers = NULL;
+    NEW(&siblings->arena, answers, 1);
+    NEW(&siblings->arena, answers->outputs, siblings->count * output_count);
+    NEW(&siblings->arena, answers->is_done, batch.count);
+    answers->sizes = (Index){
+        .dataset = index->dataset, .count = index->count, .space.count = index->space.count};
+    siblings->shared = answers;
+    batch.settings = siblings->settings;
+    batch.setting_count = siblings->count;
+    batch.outputs = answers->outputs;
+    batch.is_done = batch.is_done != NULL ? answers->is_done : NULL;
+    return search(context, batch);
+}
+
+static Status answer(Context *context, const Model *model, const int32_t *rows, size_t count,
+                     double *outputs, bool *is_done) {
+    const void *own = model->settings;
+    const QueryBatch batch = {model, rows, count, NULL, &own, 1, 0, outputs, is_done};
+    const Siblings *siblings = model->siblings;
+    const size_t output_count = count * target_width(&model->index.dataset->target);
+    if (siblings == NULL || siblings->count * output_count > MAX_SHARED_OUTPUTS) {
+        return search(context, batch);
+    }
+    TRY(siblings->shared == NULL ? search_for_siblings(context, batch, output_count) : ASSAY_OK);
+    const Answers *answers = siblings->shared;
+    size_t place = 0;
+    while (siblings->settings[place] != own) {
+        place++;
+    }
+    memcpy(outputs, answers->outputs + place * output_count, output_count * sizeof *outputs);
+    if (is_done != NULL) {
+        memcpy(is_done, answers->is_done, count);
+    }
+    return ASSAY_OK;
+}
+
 static Status predict(Context *context, const void *model, const int32_t *rows, size_t count,
                       double *outputs) {
-    return answer(context, (QueryBatch){model, rows, count, NULL, outputs, NULL});
+    return answer(context, model, rows, count, outputs, NULL);
 }
 
 static Status leave_one_out(Context *context, const Training *training, double *outputs,
                             bool *is_done) {
     const void *model = NULL;
     TRY(fit(context, training, &model));
-    return answer(context,
-                  (QueryBatch){model, training->rows, training->count, NULL, outputs, is_done});
+    return answer(context, model, training->rows, training->count, outputs, is_done);
 }
 
 static Complexity complexity(const void *fitted) {
@@ -154,7 +220,7 @@ static Status describe(Context *context, const void *fitted, Description *descri
                                 "It keeps all %zu training rows, and predicts the %s of the %lld "
                                 "nearest, with each numeric feature scaled by its range.",
                                 model->index.count, has_values ? "mean" : "commonest class",
-                                (long long)model->k)};
+                                (long long)model->settings->k)};
     return allocated(description->summary);
 }
 
@@ -167,7 +233,7 @@ static const Parameter parameters[] = {
 const Learner knn_learner = {
     .entry = {"knn", "k nearest neighbours, with features scaled by their ranges", parameters,
               sizeof(Settings)},
-    .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_WEIGHTS_AS_COUNTS,
+    .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_WEIGHTS_AS_COUNTS | SERVES_SIBLINGS,
     .revision = 1,
     .fit = fit,
     .predict = predict,

@@ -10,18 +10,14 @@ typedef struct Neighbour {
     int32_t row;
 } Neighbour;
 
-typedef struct NeighbourList {
-    Neighbour *items;
-    size_t count;
-    size_t capacity;
-} NeighbourList;
-
 typedef struct Nearest {
     double k;
-    double radius;        /* no row that is farther can matter */
-    NeighbourList heap;   /* the fewest near rows that weigh k, with the farthest on top */
-    double heap_weight;   /* in which no row counts for more than k */
-    NeighbourList others; /* rows outside the heap that may tie with its top */
+    double radius;    /* no row that is farther can matter */
+    Neighbour *items; /* those within it, nearest first, and equals in the order offered */
+    size_t count;
+    size_t capacity;
+    size_t needed; /* the fewest of them that weigh k, or all */
+    double weight; /* of those, in which no row counts for more than k */
 } Nearest;
 
 static inline Nearest nearest_new(double k) {
@@ -30,8 +26,9 @@ static inline Nearest nearest_new(double k) {
 
 MUST_USE Status nearest_offer(Arena *arena, Nearest *nearest, Neighbour neighbour);
 
-/* The neighbours' mean value or class shares. Rows that tie for the last places share them.
- * `scratch` is as long as `outputs`. */
-void nearest_vote(const Nearest *nearest, const Target *target, double *scratch, double *outputs);
+/* The mean value or class shares of the k nearest, for any k up to the list's own. Rows that tie
+ * for the last places share them. `scratch` is as long as `outputs`. */
+void nearest_vote(const Nearest *nearest, double k, const Target *target, double *scratch,
+                  double *outputs);
 
 #endif

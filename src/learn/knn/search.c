@@ -18,6 +18,7 @@ typedef struct Search {
     Context *context;
     const Index *index;
     GridKernels kernels;
+    const int16_t *guide; /* one query's cell sets the order of the leaves, so that k does not */
     Query queries[MAX_QUERIES];
 } Search;
 
@@ -135,7 +136,7 @@ static Status search_node(Search *search, Node node, uint64_t active) {
         return ASSAY_OK;
     }
     const Cut cut = search->index->cuts[node.number];
-    const bool near_side = search->queries[__builtin_ctzll(active)].cell[cut.column] >= cut.value;
+    const bool near_side = search->guide[cut.column] >= cut.value;
     TRY(search_node(search, node_child(node, near_side), active));
     return search_node(search, node_child(node, !near_side), active);
 }
@@ -168,5 +169,6 @@ Status index_search(Context *context, const Index *index, const int32_t *rows, s
         TRY(search_home(&search, query));
         active |= UINT64_C(1) << place;
     }
+    search.guide = search.queries[count / 2].cell;
     return search_node(&search, index_root(index), active);
 }

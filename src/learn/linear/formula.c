@@ -4,6 +4,8 @@
 #include "base/limits.h"
 #include "learn/linear/vectors.h"
 
+#include <string.h>
+
 Status formula_check_size(Context *context, const Dataset *dataset, const char *learner) {
     const bool has_few_rows = dataset->row_count <= MAX_SOLVED_COLUMNS;
     return design_check_size(context, dataset, learner,
@@ -21,25 +23,36 @@ Status design_keep(Arena *arena, Design *design, const bool *is_kept) {
         }
     }
     design->columns = columns;
+    design->products = width == design->width ? design->products : NULL;
     design->width = width;
     return ASSAY_OK;
+}
+
+void design_fill_terms(const Design *design, const int32_t *rows, size_t count, double *block) {
+    for (size_t row = 0; row < count; row++) {
+        block[row] = 1;
+    }
+    design_fill_block(design, rows, count, block + count);
 }
 
 Status formula_apply(Context *context, const Formula *formula, const int32_t *rows, size_t count,
                      size_t stride, double *sums) {
     const size_t width = formula->design.width;
+    const size_t equations = formula->equation_count;
     const ArenaMark mark = arena_mark(context->arena);
     double *block = NULL;
-    NEW_UNSET(context->arena, block, block_height(0, count) * width);
+    double *totals = NULL;
+    TRY(block_allocate(context->arena, block_height(0, count) * (width + 1), &block));
+    TRY(block_allocate(context->arena, block_height(0, count) * equations, &totals));
     for (size_t start = 0; start < count; start += BLOCK_HEIGHT) {
         const size_t height = block_height(start, count);
-        TRY(progress_poll(context));
-        design_fill(&formula->design, rows + start, height, block);
+        design_fill_terms(&formula->design, rows + start, height, block);
+        memset(totals, 0, equations * height * sizeof *totals);
+        TRY(block_add_products(context, (Block){block, height, width + 1}, formula->coefficients,
+                               equations, totals));
         for (size_t row = 0; row < height; row++) {
-            for (size_t equation = 0; equation < formula->equation_count; equation++) {
-                const double *own = formula->coefficients + equation * (width + 1);
-                sums[(start + row) * stride + equation] =
-                    own[0] + vector_dot(own + 1, block + row * width, width);
+            for (size_t equation = 0; equation < equations; equation++) {
+                sums[(start + row) * stride + equation] = totals[equation * height + row];
             }
         }
     }

@@ -22,6 +22,9 @@ static inline double design_penalty(const Design *design, double lambda) {
 /* Narrows a design to the columns that are kept. */
 MUST_USE Status design_keep(Arena *arena, Design *design, const bool *is_kept);
 
+/* As design_fill_block, after a column of ones. */
+void design_fill_terms(const Design *design, const int32_t *rows, size_t count, double *block);
+
 /* Writes each row's sums, one for each equation; rows are `stride` numbers apart. */
 MUST_USE Status formula_apply(Context *context, const Formula *formula, const int32_t *rows,
                               size_t count, size_t stride, double *sums);

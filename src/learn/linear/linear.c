@@ -1,5 +1,7 @@
 /* Linear regression: least squares, ridge and best subset. */
+#include "base/matrix.h"
 #include "learn/linear/formula.h"
+#include "learn/linear/scatter.h"
 #include "learn/linear/subset.h"
 #include "learn/linear/vectors.h"
 
@@ -52,7 +54,7 @@ static Status choose_columns(Context *context, const Dataset *dataset, size_t si
     NEW(context->arena, is_chosen, design->width);
     const ArenaMark mark = arena_mark(context->arena);
     System system;
-    TRY(system_build(context, design, &linear->target, &system));
+    TRY(system_build(context, design, &linear->target, 0, &system));
     if (design->width <= MAX_EXACT_COLUMNS) {
         TRY(subset_best(context, &system, size, is_chosen));
     } else {
@@ -74,9 +76,9 @@ static Status solve(Context *context, const Dataset *dataset, Linear *linear) {
     const size_t width = formula->design.width;
     const double lambda = linear->settings->lambda;
     System system;
-    TRY(system_build(context, &formula->design, &linear->target, &system));
-    TRY(system_solve(context, &system, design_penalty(&formula->design, lambda),
-                     &linear->solution));
+    TRY(system_build(context, &formula->design, &linear->target,
+                     design_penalty(&formula->design, lambda), &system));
+    TRY(system_solve(context, &system, &linear->solution));
     arena_release(context->arena, system.cells);
     NEW(context->arena, formula->coefficients, width + 1);
     memcpy(formula->coefficients + 1, linear->solution.coefficients, width * sizeof(double));
@@ -101,9 +103,9 @@ static Status fit(Context *context, const Training *training, const void **model
     linear->values = (Column){.name = dataset->target_name, .numbers = dataset->target.values};
     Design *design = &linear->formula.design;
     const bool is_plain_ridge = settings->lambda > 0 && settings->size < 0;
-    TRY(design_learn(context, training, is_plain_ridge ? CODE_EVERY_LEVEL : CODE_AGAINST_FIRST,
-                     design));
-    design_standardise(design, &linear->values, &linear->target);
+    TRY(scatter_learn_design(context, training,
+                             is_plain_ridge ? CODE_EVERY_LEVEL : CODE_AGAINST_FIRST,
+                             &linear->values, design, &linear->target));
     if (settings->size >= 0 && (size_t)settings->size < design->width) {
         TRY(choose_columns(context, dataset, (size_t)settings->size, linear));
     }
@@ -123,29 +125,31 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
     return ASSAY_OK;
 }
 
-/* Each row's 1 + x'(X'X)^-1 x, by forward substitution in the triangle. Times the row's share of
- * the weight, that is its leverage. The columns are independent. */
+/* Each row's 1 + x'(X'X)^-1 x, which is 1 + |x'R^-1|^2. Times the row's share of the
+ * weight, that is its leverage. The columns are independent. */
 static Status measure_reach(Context *context, const Design *design, const int32_t *rows,
                             size_t count, double *reaches) {
+    const size_t width = design->width;
     System system;
     double *block = NULL;
-    TRY(system_build(context, design, NULL, &system));
-    NEW_UNSET(context->arena, block, BLOCK_HEIGHT * design->width);
+    double *products = NULL;
+    TRY(system_build(context, design, NULL, 0, &system));
+    TRY(triangle_invert(context, system.cells, width, system.height));
+    TRY(block_allocate(context->arena, BLOCK_HEIGHT * (width + 1), &block));
+    TRY(block_allocate(context->arena, BLOCK_HEIGHT * width, &products));
     for (size_t start = 0; start < count; start += BLOCK_HEIGHT) {
         const size_t height = block_height(start, count);
+        design_fill_block(design, rows + start, height, block);
+        memset(block + width * height, 0, height * sizeof *block); /* to meet the target's row */
+        memset(products, 0, width * height * sizeof *products);
+        TRY(block_add_products(context, (Block){block, height, width + 1}, system.cells, width,
+                               products));
         for (size_t row = 0; row < height; row++) {
             reaches[start + row] = 1;
         }
-        for (size_t column = 0; column < design->width; column++) {
-            const double *factors = system_column(&system, column);
-            double *values = block + column * height;
-            TRY(progress_poll(context));
-            design_fill_column(&design->columns[column], rows + start, height, 1, values);
-            for (size_t earlier = 0; earlier < column; earlier++) {
-                vector_add(values, -factors[earlier], block + earlier * height, height);
-            }
+        for (const double *values = products; values < products + width * height;
+             values += height) {
             for (size_t row = 0; row < height; row++) {
-                values[row] /= factors[column];
                 reaches[start + row] += values[row] * values[row];
             }
         }
@@ -218,9 +222,10 @@ static const Parameter parameters[] = {
 const Learner linear_learner = {
     .entry = {"linear", "linear regression: least squares, ridge or best subset", parameters,
               sizeof(LinearSettings)},
-    .traits = LEARNS_VALUES,
+    .traits = LEARNS_VALUES | SERVES_SIBLINGS,
     .revision = 1,
     .counts_weights = is_penalised,
+    .summary_size = scatter_size,
     .prepare = prepare,
     .fit = fit,
     .predict = predict,

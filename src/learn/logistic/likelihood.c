@@ -5,72 +5,41 @@
 #include "learn/logistic/likelihood.h"
 
 #include "learn/linear/vectors.h"
-#include "learn/softmax.h"
 
 #include <math.h>
 #include <string.h>
 
-typedef struct Block {
-    const double *columns;
-    size_t start;
-    size_t height;
-} Block;
+/* What a pass over the rows adds to. */
+typedef struct Pass {
+    const Likelihood *likelihood;
+    double *result;
+} Pass;
 
 static size_t term_count(const Likelihood *likelihood) {
     return likelihood->design->width + 1;
 }
 
-static Block block_at(const Likelihood *likelihood, size_t start) {
-    return (Block){likelihood->blocks + start * term_count(likelihood), start,
-                   block_height(start, likelihood->design->count)};
-}
-
 Status likelihood_open(Context *context, Likelihood *likelihood) {
-    const Design *design = likelihood->design;
     likelihood->size = likelihood->equation_count * term_count(likelihood);
-    NEW_UNSET(context->arena, likelihood->blocks, design->count * term_count(likelihood));
-    NEW_UNSET(context->arena, likelihood->scores, likelihood->class_count * BLOCK_HEIGHT);
-    for (size_t start = 0; start < design->count; start += BLOCK_HEIGHT) {
-        const size_t height = block_height(start, design->count);
-        double *columns = likelihood->blocks + start * term_count(likelihood);
-        TRY(progress_poll(context));
-        for (size_t row = 0; row < height; row++) {
-            columns[row] = 1;
-        }
-        for (size_t column = 0; column < design->width; column++) {
-            design_fill_column(&design->columns[column], design->rows + start, height, 1,
-                               columns + (column + 1) * height);
-        }
-    }
-    return ASSAY_OK;
-}
-
-static void score_block(const Likelihood *likelihood, Block block, const double *coefficients) {
-    const size_t terms = term_count(likelihood);
-    memset(likelihood->scores, 0, likelihood->class_count * block.height * sizeof(double));
-    for (size_t equation = 0; equation < likelihood->equation_count; equation++) {
-        for (size_t term = 0; term < terms; term++) {
-            vector_add(likelihood->scores + equation * block.height,
-                       coefficients[equation * terms + term], block.columns + term * block.height,
-                       block.height);
-        }
-    }
+    return design_matrix_open(context, likelihood->design, likelihood->equation_count,
+                              &likelihood->matrix);
 }
 
 /* The softmax of each row, times its factor, and the log of its sum of exponentials. It goes class
  * by class, since one row's scores lie far apart. */
-static void normalise_block(const Likelihood *likelihood, size_t height, const double *factors,
+static void normalise_block(const Likelihood *likelihood, ScoredBlock block, const double *factors,
                             double *logs) {
-    double *const end = likelihood->scores + likelihood->class_count * height;
+    const size_t height = block.height;
+    double *const end = block.scores + likelihood->class_count * height;
     double greatest[BLOCK_HEIGHT];
     double totals[BLOCK_HEIGHT] = {0};
-    memcpy(greatest, likelihood->scores, height * sizeof *greatest);
-    for (const double *scores = likelihood->scores; scores < end; scores += height) {
+    memcpy(greatest, block.scores, height * sizeof *greatest);
+    for (const double *scores = block.scores; scores < end; scores += height) {
         for (size_t row = 0; row < height; row++) {
             greatest[row] = scores[row] > greatest[row] ? scores[row] : greatest[row];
         }
     }
-    for (double *scores = likelihood->scores; scores < end; scores += height) {
+    for (double *scores = block.scores; scores < end; scores += height) {
         vector_add(scores, -1, greatest, height);
         vector_exponentiate(scores, height);
         vector_add(totals, 1, scores, height);
@@ -79,15 +48,16 @@ static void normalise_block(const Likelihood *likelihood, size_t height, const d
         logs[row] = greatest[row] + log(totals[row]);
         totals[row] = factors[row] / totals[row];
     }
-    for (double *scores = likelihood->scores; scores < end; scores += height) {
-        for (size_t row = 0; row < height; row++) {
-            scores[row] *= totals[row];
-        }
+    for (double *scores = block.scores; scores < end; scores += height) {
+        vector_multiply(scores, totals, scores, height);
     }
 }
 
-/* Turns the block's scores into the loss's derivatives by them, and returns its loss. */
-static double judge_block(const Likelihood *likelihood, Block block) {
+/* Turns the block's scores into the loss's derivatives by them, and adds up its loss. */
+static Status judge_block(Context *context, void *state, ScoredBlock block) {
+    (void)context;
+    const Pass *pass = state;
+    const Likelihood *likelihood = pass->likelihood;
     const Design *design = likelihood->design;
     const int32_t *labels = likelihood->labels + block.start;
     double shares[BLOCK_HEIGHT] = {0};
@@ -95,15 +65,16 @@ static double judge_block(const Likelihood *likelihood, Block block) {
     double logs[BLOCK_HEIGHT];
     for (size_t row = 0; row < block.height; row++) {
         shares[row] = design->weights[block.start + row] / design->total_weight;
-        actual_scores[row] = likelihood->scores[(size_t)labels[row] * block.height + row];
+        actual_scores[row] = block.scores[(size_t)labels[row] * block.height + row];
     }
-    normalise_block(likelihood, block.height, shares, logs);
+    normalise_block(likelihood, block, shares, logs);
     double loss = 0;
     for (size_t row = 0; row < block.height; row++) {
         loss += shares[row] * (logs[row] - actual_scores[row]);
-        likelihood->scores[(size_t)labels[row] * block.height + row] -= shares[row];
+        block.scores[(size_t)labels[row] * block.height + row] -= shares[row];
     }
-    return loss;
+    *pass->result += loss;
+    return ASSAY_OK;
 }
 
 /* Of the penalty on the intercepts' sum. That sum is then about as stiff as one intercept: any
@@ -131,45 +102,41 @@ static void start_from_penalty(const Likelihood *likelihood, Point *point) {
 }
 
 Status likelihood_evaluate(Context *context, const Likelihood *likelihood, Point *point) {
-    const size_t terms = term_count(likelihood);
     start_from_penalty(likelihood, point);
-    for (size_t start = 0; start < likelihood->design->count; start += BLOCK_HEIGHT) {
-        const Block block = block_at(likelihood, start);
-        TRY(progress_poll(context));
-        score_block(likelihood, block, point->coefficients);
-        point->loss += judge_block(likelihood, block);
-        for (size_t equation = 0; equation < likelihood->equation_count; equation++) {
-            for (size_t term = 0; term < terms; term++) {
-                point->gradient[equation * terms + term] +=
-                    vector_dot(likelihood->scores + equation * block.height,
-                               block.columns + term * block.height, block.height);
+    return design_matrix_pass(context, &likelihood->matrix, point->coefficients, judge_block,
+                              &(Pass){likelihood, &point->loss}, point->gradient);
+}
+
+static void find_probabilities(const Likelihood *likelihood, ScoredBlock block) {
+    double ones[BLOCK_HEIGHT];
+    double logs[BLOCK_HEIGHT];
+    for (size_t row = 0; row < BLOCK_HEIGHT; row++) {
+        ones[row] = 1;
+    }
+    normalise_block(likelihood, block, ones, logs);
+}
+
+/* Adds X' diag(p_a ([a = b] - p_b)) X for equations a <= b. Each such square is symmetric, so only
+ * its own upper triangle is filled. */
+static Status add_curvature(Context *context, void *state, ScoredBlock block) {
+    const Pass *pass = state;
+    const Likelihood *likelihood = pass->likelihood;
+    const Design *design = likelihood->design;
+    const size_t size = likelihood->size;
+    double factors[BLOCK_HEIGHT];
+    find_probabilities(likelihood, block);
+    for (size_t b = 0; b < likelihood->equation_count; b++) {
+        for (size_t a = 0; a <= b; a++) {
+            for (size_t row = 0; row < block.height; row++) {
+                factors[row] = design->weights[block.start + row] / design->total_weight *
+                               block.scores[a * block.height + row] *
+                               fabs((a == b) - block.scores[b * block.height + row]);
             }
+            TRY(design_matrix_add_gram(context, &likelihood->matrix, block, a == b ? 1 : -1, factors,
+                                       pass->result + (b * size + a) * term_count(likelihood), size));
         }
     }
     return ASSAY_OK;
-}
-
-/* Adds X' diag(p_a ([a = b] - p_b)) X for equations a <= b; the scores hold probabilities. That
- * square is symmetric, so only its own upper triangle is filled. */
-static void add_curvature(const Likelihood *likelihood, Block block, size_t a, size_t b,
-                          double *square) {
-    const Design *design = likelihood->design;
-    double curvatures[BLOCK_HEIGHT];
-    double weighted[BLOCK_HEIGHT];
-    for (size_t row = 0; row < block.height; row++) {
-        curvatures[row] = design->weights[block.start + row] / design->total_weight *
-                          likelihood->scores[a * block.height + row] *
-                          ((a == b) - likelihood->scores[b * block.height + row]);
-    }
-    for (size_t term = 0; term < term_count(likelihood); term++) {
-        for (size_t row = 0; row < block.height; row++) {
-            weighted[row] = curvatures[row] * block.columns[term * block.height + row];
-        }
-        for (size_t other = 0; other <= term; other++) {
-            square[term * likelihood->size + other] +=
-                vector_dot(weighted, block.columns + other * block.height, block.height);
-        }
-    }
 }
 
 /* Mirrors each square's triangle, and adds the penalties. */
@@ -194,32 +161,54 @@ Status likelihood_hessian(Context *context, const Likelihood *likelihood,
                           const double *coefficients, double *hessian) {
     const size_t size = likelihood->size;
     memset(hessian, 0, size * size * sizeof *hessian);
-    for (size_t start = 0; start < likelihood->design->count; start += BLOCK_HEIGHT) {
-        const Block block = block_at(likelihood, start);
-        TRY(progress_poll(context));
-        score_block(likelihood, block, coefficients);
-        for (size_t row = 0; row < block.height; row++) {
-            softmax(likelihood->scores + row, likelihood->class_count, block.height);
-        }
-        for (size_t b = 0; b < likelihood->equation_count; b++) {
-            for (size_t a = 0; a <= b; a++) {
-                add_curvature(likelihood, block, a, b,
-                              hessian + (b * size + a) * term_count(likelihood));
-            }
-        }
-    }
+    TRY(design_matrix_pass(context, &likelihood->matrix, coefficients, add_curvature,
+                           &(Pass){likelihood, hessian}, NULL));
     finish_hessian(likelihood, hessian);
     return ASSAY_OK;
 }
 
-double likelihood_greatest_score(const Likelihood *likelihood, const double *coefficients) {
-    double greatest = 0;
-    for (size_t start = 0; start < likelihood->design->count; start += BLOCK_HEIGHT) {
-        const Block block = block_at(likelihood, start);
-        score_block(likelihood, block, coefficients);
-        for (size_t index = 0; index < likelihood->equation_count * block.height; index++) {
-            greatest = fmax(greatest, fabs(likelihood->scores[index]));
+/* The mean is over the class_count - 1 directions in which scores can change the probabilities. */
+static Status add_mean_curvature(Context *context, void *state, ScoredBlock block) {
+    const Pass *pass = state;
+    const Likelihood *likelihood = pass->likelihood;
+    const Design *design = likelihood->design;
+    double factors[BLOCK_HEIGHT] = {0};
+    find_probabilities(likelihood, block);
+    for (size_t row = 0; row < block.height; row++) {
+        for (size_t equation = 0; equation < likelihood->equation_count; equation++) {
+            const double probability = block.scores[equation * block.height + row];
+            factors[row] += probability * fabs(1 - probability);
         }
+        factors[row] *= design->weights[block.start + row] / design->total_weight /
+                        (double)(likelihood->class_count - 1);
     }
-    return greatest;
+    return design_matrix_add_gram(context, &likelihood->matrix, block, 1, factors, pass->result,
+                                  term_count(likelihood));
+}
+
+Status likelihood_mean_hessian(Context *context, const Likelihood *likelihood,
+                               const double *coefficients, double *square) {
+    const size_t terms = term_count(likelihood);
+    memset(square, 0, terms * terms * sizeof *square);
+    for (size_t term = 1; term < terms; term++) {
+        square[term * terms + term] = likelihood->penalty;
+    }
+    return design_matrix_pass(context, &likelihood->matrix, coefficients, add_mean_curvature,
+                              &(Pass){likelihood, square}, NULL);
+}
+
+static Status keep_greatest(Context *context, void *state, ScoredBlock block) {
+    (void)context;
+    const Pass *pass = state;
+    for (size_t index = 0; index < pass->likelihood->equation_count * block.height; index++) {
+        *pass->result = fmax(*pass->result, fabs(block.scores[index]));
+    }
+    return ASSAY_OK;
+}
+
+Status likelihood_greatest_score(Context *context, const Likelihood *likelihood,
+                                 const double *coefficients, double *greatest) {
+    *greatest = 0;
+    return design_matrix_pass(context, &likelihood->matrix, coefficients, keep_greatest,
+                              &(Pass){likelihood, greatest}, NULL);
 }

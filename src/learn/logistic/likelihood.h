@@ -3,6 +3,7 @@
 #ifndef ASSAY_LEARN_LOGISTIC_LIKELIHOOD_H
 #define ASSAY_LEARN_LOGISTIC_LIKELIHOOD_H
 
+#include "learn/linear/design_matrix.h"
 #include "learn/linear/formula.h"
 
 typedef struct Likelihood {
@@ -14,8 +15,7 @@ typedef struct Likelihood {
 
     /* Set by likelihood_open. */
     size_t size;    /* the number of coefficients */
-    double *blocks; /* for each block of rows: a column of ones, then the design's columns */
-    double *scores; /* for one block: [class][row] */
+    DesignMatrix matrix;
 } Likelihood;
 
 MUST_USE Status likelihood_open(Context *context, Likelihood *likelihood);
@@ -33,7 +33,12 @@ MUST_USE Status likelihood_evaluate(Context *context, const Likelihood *likeliho
 MUST_USE Status likelihood_hessian(Context *context, const Likelihood *likelihood,
                                    const double *coefficients, double *hessian);
 
+/* A stand-in for each equation's own square of the Hessian, and one for all: X' diag(c) X plus the
+ * penalty, where c is a row's mean curvature. Only the upper triangle. */
+MUST_USE Status likelihood_mean_hessian(Context *context, const Likelihood *likelihood,
+                                        const double *coefficients, double *square);
+
 /* The greatest score that the coefficients give any training row, ignoring sign. */
-double likelihood_greatest_score(const Likelihood *likelihood, const double *coefficients);
+MUST_USE Status likelihood_greatest_score(Context *context, const Likelihood *likelihood, const double *coefficients, double *greatest);
 
 #endif

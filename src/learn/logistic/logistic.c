@@ -90,8 +90,8 @@ static Status start_at_priors(Arena *arena, const double *weights, Logistic *log
 static Status drop_redundant_columns(Context *context, const Dataset *dataset, Design *design) {
     System system;
     Solution solution;
-    TRY(system_build(context, design, NULL, &system));
-    TRY(system_solve(context, &system, 0, &solution));
+    TRY(system_build(context, design, NULL, 0, &system));
+    TRY(system_solve(context, &system, &solution));
     if (solution.df < (double)design->width) {
         add_note(context, NOTE_COLLINEAR,
                  "In training rows of %s, some predictors are exact combinations of others, or "

@@ -2,10 +2,9 @@
  * (Nocedal and Wright, Numerical Optimization, algorithms 3.1, 3.2 and 7.4). */
 #include "learn/logistic/minimise.h"
 
-#include "base/foreign.h"
+#include "base/matrix.h"
 #include "learn/linear/vectors.h"
 
-#include <lapacke.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,7 +17,11 @@ enum {
     MAX_NEWTON_STEPS = 200,
     MAX_LBFGS_STEPS = 3000,
     MAX_HALVINGS = 50,
-    REMEMBERED = 20
+    REMEMBERED = 20,
+
+    /* A preconditioner costs about as much as a step does for each 20 terms of an equation. */
+    MAX_PRECONDITIONED_TERMS = 600, /* for each equation */
+    STEPS_PER_PRECONDITIONER = 30
 };
 
 static const double SUFFICIENT_DECREASE = 1e-4;
@@ -73,18 +76,17 @@ static Status take_step(Descent *descent, bool *has_moved) {
 }
 
 /* Factors the Hessian into `factor`, raising its diagonal if rounding has left it singular. */
-static bool factor_hessian(const double *hessian, size_t size, double *factor) {
-    for (int power = -16; power <= 0; power += 2) {
+static Status factor_hessian(Context *context, const double *hessian, size_t size, double *factor,
+                             bool *is_done) {
+    *is_done = false;
+    for (int power = -16; power <= 0 && !*is_done; power += 2) {
         memcpy(factor, hessian, size * size * sizeof *factor);
         for (size_t index = 0; index < size; index++) {
             factor[index * size + index] += pow(10, power);
         }
-        if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (lapack_int)size, factor,
-                                (lapack_int)size) == 0) {
-            return true;
-        }
+        TRY(cholesky_factor(context, factor, size, size, is_done));
     }
-    return false;
+    return ASSAY_OK;
 }
 
 static Status run_newton(Descent *descent, Ending *ending) {
@@ -97,15 +99,17 @@ static Status run_newton(Descent *descent, Ending *ending) {
     bool has_moved = true;
     for (size_t step = 0; step < MAX_NEWTON_STEPS && has_moved; step++) {
         TRY(likelihood_hessian(descent->context, likelihood, descent->here.coefficients, hessian));
-        if (!factor_hessian(hessian, size, factor)) {
+        bool is_factored = false;
+        TRY(factor_hessian(descent->context, hessian, size, factor, &is_factored));
+        if (!is_factored) {
             break;
         }
         point_downhill(descent);
-        LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (lapack_int)size, 1, factor, (lapack_int)size,
-                            descent->direction, (lapack_int)size);
+        TRY(cholesky_solve(descent->context, factor, size, size, descent->direction));
         if (promised_gain(descent) < NEWTON_TOLERANCE) {
-            const bool is_settled =
-                likelihood_greatest_score(likelihood, descent->direction) < SEPARATED_STEP;
+            double reach = 0;
+            TRY(likelihood_greatest_score(descent->context, likelihood, descent->direction, &reach));
+            const bool is_settled = reach < SEPARATED_STEP;
             /* The last step gains too little to check, but doubles the correct digits. */
             vector_add(descent->here.coefficients, is_settled, descent->direction, size);
             *ending = is_settled || likelihood->penalty > 0 ? ENDED_AT_MINIMUM : ENDED_SEPARATED;
@@ -122,6 +126,11 @@ typedef struct LbfgsHistory {
     double *changes;
     double curvatures[REMEMBERED]; /* move . change */
     size_t count;                  /* ever stored */
+
+    /* The first guess at the Hessian is a multiple of R'R in each equation, for the factor R of the
+     * mean Hessian. So correlated features cost no further steps. NULL stands for the identity. */
+    double *factor;
+    double *scratch;
 } LbfgsHistory;
 
 static void remember_step(const Descent *descent, LbfgsHistory *history) {
@@ -138,7 +147,29 @@ static void remember_step(const Descent *descent, LbfgsHistory *history) {
     history->count = history->curvatures[slot] > 0 ? history->count + 1 : 0;
 }
 
-static void point_by_memory(Descent *descent, const LbfgsHistory *history) {
+static Status renew_preconditioner(const Descent *descent, LbfgsHistory *history) {
+    Context *context = descent->context;
+    const size_t terms = descent->likelihood->matrix.term_count;
+    const ArenaMark mark = arena_mark(context->arena);
+    double *square = NULL;
+    bool is_factored = false;
+    NEW_UNSET(context->arena, square, terms * terms);
+    TRY(likelihood_mean_hessian(context, descent->likelihood, descent->here.coefficients, square));
+    TRY(factor_hessian(context, square, terms, history->factor, &is_factored));
+    history->factor = is_factored ? history->factor : NULL;
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
+static Status precondition(const Descent *descent, const LbfgsHistory *history, double *values) {
+    const size_t terms = descent->likelihood->matrix.term_count;
+    for (size_t first = 0; history->factor != NULL && first < descent->size; first += terms) {
+        TRY(cholesky_solve(descent->context, history->factor, terms, terms, values + first));
+    }
+    return ASSAY_OK;
+}
+
+static Status point_by_memory(Descent *descent, const LbfgsHistory *history) {
     const size_t size = descent->size;
     const size_t first = history->count > REMEMBERED ? history->count - REMEMBERED : 0;
     double *direction = descent->direction;
@@ -152,9 +183,12 @@ static void point_by_memory(Descent *descent, const LbfgsHistory *history) {
             vector_dot(history->moves + slot * size, direction, size) / history->curvatures[slot];
         vector_add(direction, -shares[slot], change, size);
         if (step + 1 == history->count) {
-            scale = history->curvatures[slot] / vector_dot(change, change, size);
+            memcpy(history->scratch, change, size * sizeof *change);
+            TRY(precondition(descent, history, history->scratch));
+            scale = history->curvatures[slot] / vector_dot(change, history->scratch, size);
         }
     }
+    TRY(precondition(descent, history, direction));
     for (size_t index = 0; index < size; index++) {
         direction[index] *= scale;
     }
@@ -164,14 +198,25 @@ static void point_by_memory(Descent *descent, const LbfgsHistory *history) {
             vector_dot(history->changes + slot * size, direction, size) / history->curvatures[slot];
         vector_add(direction, shares[slot] - back, history->moves + slot * size, size);
     }
+    return ASSAY_OK;
 }
 
 static Status run_lbfgs(Descent *descent, Ending *ending) {
     LbfgsHistory history = {0};
     NEW_UNSET(descent->context->arena, history.moves, REMEMBERED * descent->size);
     NEW_UNSET(descent->context->arena, history.changes, REMEMBERED * descent->size);
+    NEW_UNSET(descent->context->arena, history.scratch, descent->size);
+    const DesignMatrix *matrix = &descent->likelihood->matrix;
+    const size_t terms = matrix->term_count;
+    if (terms <= MAX_PRECONDITIONED_TERMS * matrix->equation_count && terms <= MAX_INVERTED &&
+        2 * terms <= matrix->row_count) {
+        NEW_UNSET(descent->context->arena, history.factor, terms * terms);
+    }
     for (size_t step = 0; step < MAX_LBFGS_STEPS; step++) {
-        point_by_memory(descent, &history);
+        if (history.factor != NULL && step % STEPS_PER_PRECONDITIONER == 0) {
+            TRY(renew_preconditioner(descent, &history));
+        }
+        TRY(point_by_memory(descent, &history));
         if (promised_gain(descent) < LBFGS_TOLERANCE) {
             *ending = ENDED_AT_MINIMUM;
             break;
@@ -201,28 +246,13 @@ Status minimise(Context *context, const Likelihood *likelihood, double *coeffici
     *ending = ENDED_EARLY;
     const size_t most = likelihood->penalty > 0 ? MAX_NEWTON_PENALISED : MAX_NEWTON_UNPENALISED;
     TRY(size <= most ? run_newton(&descent, ending) : run_lbfgs(&descent, ending));
-    if (likelihood->penalty == 0 && (size > most || *ending == ENDED_EARLY) &&
-        likelihood_greatest_score(likelihood, descent.here.coefficients) > SEPARATED_SCORE) {
-        *ending = ENDED_SEPARATED;
+    if (likelihood->penalty == 0 && (size > most || *ending == ENDED_EARLY)) {
+        double greatest = 0;
+        TRY(likelihood_greatest_score(context, likelihood, descent.here.coefficients, &greatest));
+        *ending = greatest > SEPARATED_SCORE ? ENDED_SEPARATED : *ending;
     }
     memcpy(coefficients, descent.here.coefficients, size * sizeof *coefficients);
     return ASSAY_OK;
-}
-
-typedef struct HessianInversion {
-    double *hessian;
-    double *inverse;
-    size_t size;
-    bool is_done;
-} HessianInversion;
-
-static void invert_hessian(void *arguments) {
-    HessianInversion *job = arguments;
-    const lapack_int size = (lapack_int)job->size;
-    job->is_done = factor_hessian(job->hessian, job->size, job->inverse);
-    if (job->is_done) {
-        LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'U', size, job->inverse, size);
-    }
 }
 
 /* trace((H + P)^-1 H) = size - trace((H + P)^-1 P), where P is the penalties' part of the Hessian.
@@ -234,16 +264,23 @@ Status effective_parameters(Context *context, const Likelihood *likelihood,
     if (size > MAX_INVERTED) {
         return ASSAY_OK;
     }
-    HessianInversion job = {.size = size};
-    NEW_UNSET(context->arena, job.hessian, size * size);
-    NEW_UNSET(context->arena, job.inverse, size * size);
-    TRY(likelihood_hessian(context, likelihood, coefficients, job.hessian));
-    TRY(foreign_call(context, invert_hessian, &job));
-    if (job.is_done) {
-        *count = (double)size - (likelihood->equation_count == likelihood->class_count);
-        for (size_t index = 0; index < size; index++) {
-            const bool is_intercept = index % (likelihood->design->width + 1) == 0;
-            *count -= is_intercept ? 0 : likelihood->penalty * job.inverse[index * size + index];
+    double *hessian = NULL;
+    double *factor = NULL;
+    bool is_factored = false;
+    NEW_UNSET(context->arena, hessian, size * size);
+    NEW_UNSET(context->arena, factor, size * size);
+    TRY(likelihood_hessian(context, likelihood, coefficients, hessian));
+    TRY(factor_hessian(context, hessian, size, factor, &is_factored));
+    if (!is_factored) {
+        return ASSAY_OK;
+    }
+    /* The inverse of R'R has on its diagonal the sums of squares of the rows of R's inverse. */
+    TRY(triangle_invert(context, factor, size, size));
+    *count = (double)size - (likelihood->equation_count == likelihood->class_count);
+    for (size_t row = 0; row < size; row++) {
+        const bool is_intercept = row % (likelihood->design->width + 1) == 0;
+        for (size_t column = row; column < size && !is_intercept; column++) {
+            *count -= likelihood->penalty * pow(factor[column * size + row], 2);
         }
     }
     return ASSAY_OK;
