@@ -38,7 +38,7 @@ except ImportError as missing:
 
 from ._fit import Fit, is_pairwise, weight_keyword
 from ._identity import identity_of, names_of
-from ._inner import TrainingRows, has_hidden_randomness, has_splitter
+from ._inner import TrainingRows, has_hidden_randomness, has_splitter, has_stack
 
 _Callback = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Trial), POINTER(c_double), c_void_p)
 _add_learner = _library.fallible(
@@ -264,7 +264,7 @@ def _are_all_different(codes: Any) -> bool:
 def _check_learner(learner: Any) -> None:
     if isinstance(learner, type):
         raise UsageError(f"{learner.__name__} is a class; give {learner.__name__}()")
-    can_predict = hasattr(learner, "predict") or hasattr(learner, "final_estimator")  # once fitted
+    can_predict = hasattr(learner, "predict") or has_stack(learner)
     if not isinstance(learner, str) and not (hasattr(learner, "fit") and can_predict):
         raise UsageError(
             f"this {type(learner).__name__} is no learner; give a name such as 'c45', or an "

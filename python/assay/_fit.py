@@ -15,6 +15,10 @@ from ._inner import TrainingRows, route_weights, seed_parts, seeded_globally
 from ._trial import Rows
 
 
+# In place of a keyword: the weights reach the estimator's parts only by metadata routing.
+_ROUTED = "routed"
+
+
 def weight_keyword(estimator: Any) -> str | None:
     """The keyword by which `fit` takes weights, if it does."""
     if sklearn.get_config().get("enable_metadata_routing") and hasattr(estimator, "steps"):
@@ -22,7 +26,7 @@ def weight_keyword(estimator: Any) -> str | None:
     if hasattr(estimator, "steps"):
         step, last = estimator.steps[-1]
         keyword = weight_keyword(last)
-        return keyword and f"{step}__{keyword}"
+        return keyword if keyword in (None, _ROUTED) else f"{step}__{keyword}"
     parameters = inspect.signature(estimator.fit).parameters
     if "sample_weight" in parameters:
         return "sample_weight"
@@ -31,9 +35,13 @@ def weight_keyword(estimator: Any) -> str | None:
     for attribute in ("estimator", "regressor"):  # a search or wrapper passes its keywords on
         if getattr(estimator, attribute, None) is not None:
             return weight_keyword(getattr(estimator, attribute))
+    if hasattr(estimator, "regressor"):  # None stands for least squares
+        return "sample_weight"
     members = [member for _, member in getattr(estimator, "estimators", ()) if member != "drop"]
-    are_weighted = members and all(weight_keyword(each) == "sample_weight" for each in members)
-    return "sample_weight" if are_weighted else None
+    keywords = set(map(weight_keyword, members))
+    if not keywords or None in keywords:
+        return None
+    return "sample_weight" if keywords == {"sample_weight"} else _ROUTED
 
 
 def is_pairwise(estimator: Any) -> bool:
@@ -76,7 +84,7 @@ class Fit:
 
     def _fit_and_predict(self) -> Outputs:
         against = self.training if is_pairwise(self.estimator) else None
-        model = self._fitted(self.training.taken(against))
+        model = self._fitted(self.training.taken(against), _ROUTED in self.keywords)
         features = self.test.taken(against)
         predicted = self._shaped(model.predict(features), 1)
         if self.class_count == 0:
@@ -85,7 +93,7 @@ class Fit:
         margins = self._margins(model, features) if probabilities is None else None
         return Outputs(probabilities, self._codes(predicted[:, 0]), margins)
 
-    def _fitted(self, features: Any, routes_weights: bool = False) -> Any:
+    def _fitted(self, features: Any, routes_weights: bool) -> Any:
         model = clone(self.estimator, safe=False)
         seed_parts(model, self.seed)
         with contextlib.ExitStack() as stack:

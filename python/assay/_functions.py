@@ -280,12 +280,12 @@ def _trials(needs: str, class_count: int, positive: int) -> Iterator[tuple[Any, 
 
 def _listed(given: Any) -> list[Any]:
     """Names as they are, and all else as a Function."""
-    pairs = given.items() if isinstance(given, Mapping) else None
-    if pairs is None:
-        pairs = ((None, each) for each in (given if is_several(given) else [given]))  # type: ignore[assignment]
+    members = given if is_several(given) else [given]
+    pairs = given.items() if isinstance(given, Mapping) else ((None, each) for each in members)
     metrics: list[Any] = []
-    for name, each in pairs or ():
-        each = each.name if type(each).__module__ == "assay._measure" else each  # a Scorer
+    for name, each in pairs:
+        if type(each).__module__ == "assay._measure":  # a Scorer
+            raise UsageError(f'a scorer is for scikit-learn; here give metric="{each.name}"')
         if isinstance(each, str) and name not in (None, each):
             raise UsageError(f"the built-in metric '{each}' cannot be renamed '{name}'")
         metrics.append(each if isinstance(each, str) else Function(each, name and str(name)))

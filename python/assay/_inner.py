@@ -1,6 +1,7 @@
 """Carries the seed, the groups and the times to the parts inside a copy of an estimator."""
 
 import contextlib
+import copy
 import dataclasses
 import inspect
 import random
@@ -12,6 +13,7 @@ import sklearn
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.metrics import get_scorer
 from sklearn.model_selection import KFold
 from sklearn.utils.metadata_routing import MetadataRequest
 
@@ -92,16 +94,24 @@ def seeded_globally(seed: int) -> Iterator[None]:
         random.setstate(before[1])
 
 
+def _ask_for_weights(part: Any, is_wanted: bool) -> None:
+    for method in ("fit", "score"):
+        request = getattr(part, f"set_{method}_request", None)
+        if request is not None and "sample_weight" in inspect.signature(request).parameters:
+            request(sample_weight=is_wanted)
+
+
 @contextlib.contextmanager
 def route_weights(estimator: Any, weights: NDArray[Any]) -> Iterator[dict[str, Any]]:
     """Have each part that predicts ask for the weights, and give the keywords that `fit` needs.
     Transformers go without, as in a pipeline that does not route."""
     with sklearn.config_context(enable_metadata_routing=True):
         for part, _ in _parts(estimator):
-            for method in ("fit", "score"):
-                request = getattr(part, f"set_{method}_request", None)
-                if request is not None and "sample_weight" in inspect.signature(request).parameters:
-                    request(sample_weight=hasattr(part, "predict"))
+            _ask_for_weights(part, hasattr(part, "predict"))
+            scoring = getattr(part, "scoring", None)
+            if isinstance(scoring, str) or hasattr(scoring, "set_score_request"):
+                part.scoring = copy.deepcopy(get_scorer(scoring))
+                part.scoring.set_score_request(sample_weight=True)
         yield {"sample_weight": weights}
 
 
@@ -117,6 +127,11 @@ def _takes_splitter(part: Any) -> bool:
     )
     is_splitter = hasattr(part.cv, "get_n_splits") and not ignores_groups
     return is_splitter or (is_count and "cv_object" in allowed)
+
+
+def has_stack(estimator: Any) -> bool:
+    """A stack, and so whatever wraps it, may have `predict` only once it is fitted."""
+    return any(hasattr(part, "final_estimator") for part, _ in _parts(estimator))
 
 
 def has_splitter(estimator: Any) -> bool:

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 def as_labels(values: Any) -> NDArray[Any]:
     """With the type that they would have if no other row's were missing."""
     labels = np.asarray(values).reshape(-1)
-    return np.array(labels.tolist()) if labels.dtype == object else labels
+    is_boxed = labels.dtype == object and not all(isinstance(each, str) for each in labels)
+    return np.array(labels.tolist()) if is_boxed else labels
 
 
 def spell_label(label: Any) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import _library
-from ._columns import Column
+from ._columns import DECLARED, TEXT, Column
 from ._errors import UsageError
 from ._execute import prepare
 from ._labels import spell_label
@@ -76,11 +76,21 @@ class Estimate(float):
         return f"Estimate({self.value:.4g}, low={self.low:.4g}, high={self.high:.4g})"
 
 
+def _take_labels_literally(table: Any) -> None:
+    """Read as a file's cells, "a" and "A" would be one class, and no note would be shown."""
+    for name in ("actual", "predicted"):
+        column = table.columns.get(name)
+        if column is not None and column.levels is not None and column.traits == TEXT:
+            table.columns[name] = column._replace(traits=DECLARED)
+
+
 def _measure(name: Any, actual: Any, keywords: dict[str, Any]) -> Estimate:
     row_count = len(actual.cells if isinstance(actual, Column) else actual)
     is_brief = isinstance(name, str) and row_count <= _FEW_ROWS
     threads = {"threads": 1} if is_brief else {}
     job = prepare("metric", None, {"metric": name, "actual": actual, **threads, **keywords})
+    for table in job.inputs:
+        _take_labels_literally(table)
     report = Request(job).report(is_brief)
     found = _read_estimate(find(root(report), b"estimate"))
     texts = (text and text.decode() for text in (found.method, found.reason))
@@ -119,6 +129,9 @@ def metric(
     for keyword, values in (("actual", actual), ("predicted", predicted)):
         if dimensions(values) == 0:
             raise UsageError(f"`{keyword}` is a single value; give one for each row")
+    for theirs, ours in (("sample_weight", "weight"), ("pos_label", "positive")):
+        if theirs in keywords:
+            raise UsageError(f"give `{theirs}` as `{ours}`")
     needs = describe_metric(name).needs if isinstance(name, str) else None
     keywords |= {"positive": positive, "weight": weight, "cluster": cluster, "level": level}
     keywords["score" if _are_scores(needs, actual, predicted) else "predicted"] = predicted
@@ -182,7 +195,7 @@ class Scorer:
         needs, names = describe_metric(self.name).needs, tuple(map(spell_label, labels))
         positive = self._positive_of(labels, names)
         outputs: dict[str, Any]
-        if needs == "classes":
+        if needs == "classes" and "threshold" not in keywords:
             outputs = {"predicted": _coded(estimator.predict(X), labels, names)}
         elif needs == "scores" and hasattr(estimator, "decision_function"):
             margins = np.ravel(estimator.decision_function(X))
@@ -252,7 +265,8 @@ def scorer(name: str, *, positive: str | float | None = None, **keywords: Any) -
         name: one of assay.list("metrics").
         positive: the positive one of two classes. A metric of that class, such as recall, needs it
             unless the class is 1, true, yes or the like.
-        **keywords: others that assay.metric() takes and that hold in every fold: `cost_matrix`.
+        **keywords: others that assay.metric() takes and that hold in every fold, such as
+            `threshold` or `cost_matrix`.
     """
     if not isinstance(name, str):
         raise UsageError("a scorer takes a metric's name; for a function, use make_scorer")

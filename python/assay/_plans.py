@@ -51,7 +51,7 @@ class GivenSplits(Part):
     def _splits(self, job: Job, place: int) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
         ids, splits = None, self._splitter
         if hasattr(splits, "split"):
-            ids, X, y, groups = _rows_to_split(job, place)
+            ids, X, y, groups = _rows_to_split(job, place, _needs_groups(splits))
             if groups is None and _needs_groups(splits):
                 raise UsageError(f"{type(splits).__name__} needs groups; give them as `group`")
             has_no_use = type(splits).__module__.startswith("sklearn.") and not _needs_groups(
@@ -84,7 +84,7 @@ def _positions(part: Any) -> NDArray[np.int32]:
     return np.ascontiguousarray(rows, np.int32)
 
 
-def _rows_to_split(job: Job, place: int) -> tuple[NDArray[Any] | None, Any, Any, Any]:
+def _rows_to_split(job: Job, place: int, needs_groups: bool) -> tuple[NDArray[Any] | None, Any, Any, Any]:
     """The places of the rows that the library keeps, or None for all; and their X, y and groups.
     Those are the user's own where possible, since a splitter may go by their sorted order."""
     table, group = job.inputs[place], job.options.get("group")
@@ -92,7 +92,7 @@ def _rows_to_split(job: Job, place: int) -> tuple[NDArray[Any] | None, Any, Any,
     if isinstance(table, Table) and own_groups is None and group in table.columns:
         own_groups = {str(name): each for name, each in named_columns(table.original)}.get(group)
     may_drop = "where" in job.options or "drop_missing" in job.options
-    has_groups = own_groups is not None or group is None
+    has_groups = own_groups is not None or (group is None and not needs_groups)
     if isinstance(table, Table) and table.y is not None and has_groups and not may_drop:
         return None, table.original, table.y, own_groups
     columns = training_rows(Job("run", [table], job.options))[0].table.columns
@@ -103,9 +103,8 @@ def _rows_to_split(job: Job, place: int) -> tuple[NDArray[Any] | None, Any, Any,
     groups = None if own_groups is None else np.asarray(own_groups)[ids]
     if groups is None and "cluster" in columns:
         groups = labels_named([], tuple(columns["cluster"].levels or ()))[columns["cluster"].cells]
-    can_take = isinstance(table, Table) and hasattr(table.original, "shape")
-    can_take = can_take and not hasattr(table.original, "tocsr")  # type: ignore[union-attr]
-    return ids, take(table.original, ids) if can_take else ids[:, None], y, groups  # type: ignore[union-attr]
+    own = table.original if isinstance(table, Table) and table.sparse is None else None
+    return ids, take(own, ids) if hasattr(own, "shape") else ids[:, None], y, groups
 
 
 def bind_plan(job: Job) -> None:
