@@ -14,7 +14,6 @@ from ._errors import LearnerError
 from ._inner import TrainingRows, route_weights, seed_parts, seeded_globally
 from ._trial import Rows
 
-
 # In place of a keyword: the weights reach the estimator's parts only by metadata routing.
 _ROUTED = "routed"
 

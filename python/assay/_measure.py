@@ -78,10 +78,16 @@ class Estimate(float):
 
 def _take_labels_literally(table: Any) -> None:
     """Read as a file's cells, "a" and "A" would be one class, and no note would be shown."""
-    for name in ("actual", "predicted"):
-        column = table.columns.get(name)
-        if column is not None and column.levels is not None and column.traits == TEXT:
-            table.columns[name] = column._replace(traits=DECLARED)
+    texts = {
+        name: column
+        for name, column in table.columns.items()
+        if name in ("actual", "predicted") and column.traits == TEXT
+    }
+    # The actual column declares all labels, and its own come first, so its codes stay.
+    levels = list(dict.fromkeys(level for each in texts.values() for level in each.levels))
+    for name, column in texts.items():
+        own = levels if name == "actual" else column.levels
+        table.columns[name] = column._replace(levels=own, traits=DECLARED)
 
 
 def _measure(name: Any, actual: Any, keywords: dict[str, Any]) -> Estimate:

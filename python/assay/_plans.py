@@ -84,7 +84,9 @@ def _positions(part: Any) -> NDArray[np.int32]:
     return np.ascontiguousarray(rows, np.int32)
 
 
-def _rows_to_split(job: Job, place: int, needs_groups: bool) -> tuple[NDArray[Any] | None, Any, Any, Any]:
+def _rows_to_split(
+    job: Job, place: int, needs_groups: bool
+) -> tuple[NDArray[Any] | None, Any, Any, Any]:
     """The places of the rows that the library keeps, or None for all; and their X, y and groups.
     Those are the user's own where possible, since a splitter may go by their sorted order."""
     table, group = job.inputs[place], job.options.get("group")

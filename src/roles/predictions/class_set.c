@@ -6,16 +6,25 @@ ClassSet class_set_start(Arena *arena) {
     return (ClassSet){.keys = {.arena = arena}, .key = {.arena = arena}};
 }
 
+static Status make_key(ClassSet *set, const char *name) {
+    if (!set->is_literal) {
+        return label_key(name, &set->key);
+    }
+    set->key.length = 0;
+    buffer_add(&set->key, name);
+    return set->key.out_of_memory ? ASSAY_OUT_OF_MEMORY : ASSAY_OK;
+}
+
 Status class_set_add(ClassSet *set, const char *name) {
     int32_t code = 0;
-    TRY(label_key(name, &set->key));
+    TRY(make_key(set, name));
     TRY(dictionary_add(&set->keys, buffer_text(&set->key), set->key.length, &code));
     return (size_t)code < set->names.count ? ASSAY_OK
                                            : text_list_add(set->keys.arena, &set->names, name);
 }
 
 int32_t class_set_find(ClassSet *set, const char *name) {
-    return label_key(name, &set->key) != ASSAY_OK
+    return make_key(set, name) != ASSAY_OK
                ? -1
                : dictionary_find(&set->keys, buffer_text(&set->key), set->key.length);
 }

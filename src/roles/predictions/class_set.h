@@ -9,6 +9,7 @@ typedef struct ClassSet {
     TextList names; /* each as first spelt; borrowed */
     Dictionary keys;
     Buffer key;
+    bool is_literal; /* each spelling is a class of its own */
 } ClassSet;
 
 ClassSet class_set_start(Arena *arena);

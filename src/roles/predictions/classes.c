@@ -201,9 +201,20 @@ static Status add_absent_class(Census *census) {
     return other == NULL ? ASSAY_OK : class_set_add(classes, other);
 }
 
+/* A column that declares both "a" and "A" means two classes. */
+static Status declares_spellings(Arena *arena, const Column *declared, bool *answer) {
+    ClassSet classes = class_set_start(arena);
+    for (size_t level = 0; level < declared->level_count; level++) {
+        TRY(class_set_add(&classes, declared->levels[level]));
+    }
+    *answer = classes.names.count < declared->level_count;
+    return ASSAY_OK;
+}
+
 static Status gather_classes(Census *census) {
     const Column *actual = census->sheets.items->columns[SHEET_ACTUAL];
     const Column declared = actual->declared ? *actual : (Column){0};
+    TRY(declares_spellings(census->context->arena, &declared, &census->classes.is_literal));
     for (size_t index = 0; index < census->sheets.count; index++) {
         Sheet *sheet = &census->sheets.items[index];
         TextList labels;
@@ -226,6 +237,7 @@ static Status gather_classes(Census *census) {
     TRY(levels_sort(census->context->arena, &sorted, 0));
     ClassSet found = census->classes;
     census->classes = class_set_start(census->context->arena);
+    census->classes.is_literal = found.is_literal;
     for (size_t level = 0; level < declared.level_count; level++) {
         const int32_t known = class_set_find(&found, declared.levels[level]);
         TRY(known >= 0 ? class_set_add(&census->classes, found.names.items[known]) : ASSAY_OK);
