@@ -779,6 +779,10 @@ def power(
     cluster_size: float | None = None,
     icc: float | None = None,
     pair: Names | None = None,
+    auc: float | None = None,
+    prevalence: float | None = None,
+    width: float | None = None,
+    correlation: float | None = None,
     lower_is_better: bool | None = None,
     higher_is_better: bool | None = None,
     min: float | None = None,
@@ -839,12 +843,12 @@ def power(
 
     Plans a comparison of two models. Finds how many test items it takes to detect a given
     difference, or the smallest difference that a given number can detect. The spread of the scores
-    comes from `sd`, or from a pilot's scores or predictions.
+    comes from `sd`, from `auc`, or from a pilot's scores or predictions.
 
     Other Args:
         *more: further files or tables.
-        metric: the pilot's metric; for predictions, a mean over rows (default: accuracy or mse);
-            names, or functions of (actual, predicted).
+        metric: the pilot's metric; for predictions, auc or a mean over rows (default: as in
+            compare); names, or functions of (actual, predicted).
         time: numbers or dates that put the rows in time order (default: a column of dates); or the
             values themselves.
         power: the wanted chance of detecting the difference (default: 0.8).
@@ -853,6 +857,10 @@ def power(
         cluster_size: the mean number of items in a cluster of related ones; needs `icc`.
         icc: the correlation between two items of one cluster.
         pair: the pilot's two models to plan for (default: the two leaders).
+        auc: without a pilot, the AUC that is expected; of two, the lower.
+        prevalence: the share of positives that the test will have (default: the pilot's).
+        width: find the items for one AUC's interval to be this wide, from end to end.
+        correlation: without a pilot, that of the two models' scores within a class (default: 0).
         lower_is_better: the scores are errors, times or costs.
         higher_is_better: more is better, whatever the scores' name suggests.
         min: the least score possible.

@@ -20,6 +20,28 @@ static const double MAX_ITEMS = 1e15;
 static const double SKEW_COST = 0.6;
 static const double MAX_SKEWED_UNITS = 200;
 
+/* Fitted by simulation. What an AUC's default tests allow for a small class costs as much as having
+ * so many fewer rows of it, and its interval has the further error of so many misplaced rows. */
+static const double RARE_ROWS_LOST = 4;
+static const double RARE_ROWS_MISPLACED = 0.7;
+
+/* Plackett's identity makes it the integral of the density over the correlation, here by Simpson's
+ * rule. */
+double binormal_covariance(double a, double b, double correlation) {
+    enum { STEPS = 32 };
+    const double x = normal_quantile(a);
+    const double y = normal_quantile(b);
+    const double step = correlation / 2 / STEPS;
+    double sum = 0;
+    for (int i = 0; i <= STEPS; i++) {
+        const double r = i * step;
+        const double density = exp(-(x * x - 2 * r * x * y + y * y) / (2 * (1 - r * r))) /
+                               (2 * M_PI * sqrt(1 - r * r));
+        sum += density * (i == 0 || i == STEPS ? 1 : 2 + 2 * (i % 2));
+    }
+    return sum * step / 3;
+}
+
 static double power_at(double shift, double critical, double df) {
     return 1 - noncentral_student_cdf(critical, df, shift) +
            noncentral_student_cdf(-critical, df, shift);
@@ -54,8 +76,11 @@ double detectable_difference(const Inference *result, double shift) {
     return shift * fmax(result->standard_error, shift * result->step);
 }
 
+/* For an AUC they are Welch's, with one spread in both classes. */
 static double planned_df(const PlannedTest *test, double items) {
-    const double df = items / test->cluster_size - 1;
+    const double p = test->prevalence;
+    const double share = p > 0 ? p * (1 - p) / (pow(p, 3) + pow(1 - p, 3)) : 1;
+    const double df = share * items / test->cluster_size - 1;
     return df < 1 ? NAN : fmax(df * (1 - test->df_loss), 1) * (test->unpaired ? 2 : 1);
 }
 
@@ -71,8 +96,15 @@ static double cost_of_skew(const PlannedTest *test, double items) {
 }
 
 static double planned_error(const PlannedTest *test, double items) {
-    return test->deviation * cost_of_skew(test, items) *
-           sqrt(test->design_effect * (test->unpaired ? 2 : 1) / items) *
+    const double plain =
+        test->deviation * sqrt(test->design_effect * (test->unpaired ? 2 : 1) / items);
+    const double rare = test->prevalence > 0 && test->allows_for_skew
+                            ? items * fmin(test->prevalence, 1 - test->prevalence)
+                            : INFINITY;
+    if (test->is_interval) {
+        return hypot(plain, RARE_ROWS_MISPLACED / rare);
+    }
+    return plain * cost_of_skew(test, items) * sqrt(1 + RARE_ROWS_LOST / rare) *
            (1 + test->excess * sqrt(fmin(test->pilot_items / items, 1)));
 }
 

@@ -24,12 +24,21 @@ typedef struct PlannedTest {
     double power;
     bool allows_for_skew; /* as the default tests do; a pilot's own allowance is in `excess` */
 
+    double prevalence; /* of an AUC, whose test rests on the rarer class's rows; else 0 */
+    bool is_interval;  /* of one AUC: a difference is its half-width, reached with a power of 0.5 */
+
     /* How the test of a pilot departs from that t test; all 0 without one. */
     double pilot_items;
     double excess;  /* its standard error is 1 + this times as large, which fades as 1 / root n */
     double df_loss; /* the share of the degrees of freedom that it lacks; below 0 if it has more */
     bool counts_passes; /* so a difference d has a standard error of root(d / n) at least */
 } PlannedTest;
+
+/* Of two AUCs on the same rows, the covariance of a row's placements, if each model's scores are
+ * normal with one spread in both classes, and the models' have this correlation within a class:
+ * P2(z_a, z_b; correlation / 2) - a b, for the bivariate normal P2 and each AUC's normal deviate.
+ * With a = b and a correlation of 1 it is a variance, which is times 1/m + 1/n that of the AUC. */
+double binormal_covariance(double a, double b, double correlation);
 
 /* Makes the plan, at the pilot's number of items, the test that the pilot got. With `lasts`, the
  * change in the standard error is a design effect, which more items do not remove. */

@@ -107,6 +107,7 @@ static Series copy_series(Report *report, const Series *series, Selection kept) 
     const bool has_intervals = series->low != NULL && series->high != NULL;
     Series copy = *series;
     copy.name = copy_text(report, series->name);
+    copy.remark = copy_text(report, series->remark);
     copy.count = kept.count;
     copy.x = copy_places(report, series->x, kept);
     copy.y = copy_places(report, series->y, kept);

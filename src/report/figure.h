@@ -43,7 +43,8 @@ typedef enum Emphasis {
 
 /* A value that is not finite is left out. Long lines and dense clouds are thinned when added. */
 typedef struct Series {
-    const char *name; /* for the legend; NULL to stay out of it */
+    const char *name;   /* for the legend; NULL to stay out of it */
+    const char *remark; /* follows the name there, and is never shortened; may be NULL */
     Mark mark;
     Emphasis emphasis;
     size_t colour; /* series with one number share a colour and a shape */

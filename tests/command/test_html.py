@@ -51,8 +51,7 @@ def test_the_page_holds_all_that_json_tells_and_in_order(assay):
 def drawn_line(assay, words, figure, name):
     """The corners of a series' line, in the units of its axes."""
     svg = ElementTree.fromstring(assay.text(*words, "--format", f"svg:figure={figure}"))
-    series = next(g for g in svg.iter() if g.get("data-name", "").split(": AUC")[0] == name)
-    path = series.find(".//*[@class='line']").get("d")
+    path = svg.find(f".//*[@data-name='{name}']//*[@class='line']").get("d")
     pixels = np.array(re.findall(r"-?[\d.]+", path), float).reshape(-1, 2)
     low, high, first, last = np.array([svg.get(f"data-{a}").split() for a in "xy"], float).T
     return low + (pixels - first) / (last - first) * (high - low)

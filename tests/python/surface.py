@@ -38,6 +38,7 @@ score gaps.csv
 compare gaps.csv
 ceiling gaps.csv
 power gaps.csv
+power --auc 0.8 --prevalence 0.1 --width 0.1
 report gaps.csv --resamples 100
 roc blanks.csv --score p,q --resamples 100 --drop-missing
 roc predictions.csv --score p,q --resamples 100

@@ -158,6 +158,10 @@ TABLES = [
                 Choice(5000, (2.5,), 0.01, 25, cost_spread=1.3),
             ),
             Cell(
+                "1 model, 10,000 rows, 0.2% positive, skewed amounts",
+                Choice(10000, (3,), 0.002, 50, cost_spread=1.3),
+            ),
+            Cell(
                 "1 model, 300 rows, 30% positive, skewed amounts",
                 Choice(300, (1.5,), 0.3, 3, cost_spread=1),
             ),

@@ -293,10 +293,29 @@ static Status score_for_test(Context *context, const Predictions *sets, size_t c
     return scores_of_predictions(context, sets, count, *metric, scores);
 }
 
+/* `shape` has the sets' models side by side. */
+static Status compare_cohorts(Context *context, const Predictions *sets, const Scores *shape,
+                              const Metric *metric, Comparison *comparison) {
+    const CompareOptions *options = comparison->options;
+    const bool by_delong = options->test != NULL && text_equal(options->test, "delong") &&
+                           (metric->type->traits & METRIC_IS_AUC);
+    Scores unclustered = *shape; /* each model's own interval allows for its clusters */
+    unclustered.design.clusters = NULL;
+    ModelEstimates *estimates;
+    NEW(context->arena, estimates, 1);
+    TRY(estimates_of_cohorts(context, sets, &unclustered, metric, interval_options_of(options),
+                             by_delong, estimates));
+    comparison->data.unpaired = true;
+    return comparison_of_estimates(context, estimates, comparison);
+}
+
 Status comparison_of_predictions(Context *context, const Predictions *sets, size_t count,
                                  const Metric *metric, Comparison *comparison) {
     Scores scores;
     TRY(score_for_test(context, sets, count, comparison->options, &metric, &scores));
+    if (scores.task_kind == TASK_ITEM && scores.values == NULL && comparison->options->unpaired) {
+        return compare_cohorts(context, sets, &scores, metric, comparison);
+    }
     if (scores.task_kind == TASK_ITEM) {
         comparison->scores = scores;
         return compare_rows(context, sets, metric, comparison);
@@ -311,22 +330,25 @@ static Status compare_apart(Context *context, const Results *results, const Metr
                             Comparison *comparison) {
     Scores *each;
     NEW(context->arena, each, results->prediction_count);
+    bool are_plain_means = true;
     for (size_t set = 0; set < results->prediction_count; set++) {
         const Predictions *predictions = &results->predictions[set];
         TRY(score_for_test(context, predictions, 1, comparison->options, &metric, &each[set]));
-        if (each[set].values == NULL || each[set].task_kind != each[0].task_kind ||
-            (each[set].task_kind == TASK_ITEM &&
-             (each[set].design.clusters != NULL || predictions->weights != NULL))) {
-            return BAD_USAGE(
-                context,
-                "%s: an unpaired test needs every model's %s by fold, or else by independent, "
-                "unweighted row; test the models on the same rows instead",
-                predictions->name, metric->name);
+        if (each[set].task_kind != each[0].task_kind) {
+            return BAD_USAGE(context,
+                             "%s: an unpaired test needs every model's %s by fold, or else every "
+                             "model's on one test set; leave out the folds with ⟦--ignore⟧",
+                             predictions->name, metric->name);
         }
+        are_plain_means &= each[set].task_kind != TASK_ITEM ||
+                           (each[set].values != NULL && each[set].design.clusters == NULL &&
+                            predictions->weights == NULL);
     }
     Scores apart;
     TRY(scores_side_by_side(context, each, results->prediction_count, &apart));
-    return comparison_of_scores(context, &apart, comparison);
+    return are_plain_means
+               ? comparison_of_scores(context, &apart, comparison)
+               : compare_cohorts(context, results->predictions, &apart, metric, comparison);
 }
 
 /* One tolerance must suit every task, and the whole must stand for them all. */

@@ -1,10 +1,12 @@
 /* `assay power`: the items that a comparison needs, from a given spread or from a pilot. */
 #include "commands/command.h"
+#include "commands/power/compute/auc.h"
 #include "commands/power/report.h"
 #include "commands/shared/lead_report.h"
 #include "commands/shared/missing_report.h"
 #include "commands/shared/prediction_scores.h"
 #include "commands/shared/results_input.h"
+#include "metric/catalog.h"
 #include "report/figure.h"
 #include <math.h>
 
@@ -14,18 +16,46 @@ typedef struct PowerSettings {
     ResultsOptions input;
 } PowerSettings;
 
+static Status check_auc_flags(Context *context, const PowerOptions *options, bool has_pilot) {
+    const bool is_assumed = !isnan(options->auc);
+    const bool has_width = !isnan(options->width);
+    if (is_assumed && (has_pilot || !isnan(options->deviation))) {
+        return BAD_USAGE(context,
+                         "⟦--auc⟧ stands in for a pilot's results or ⟦--sd⟧; give one of them");
+    }
+    if (!has_pilot && (is_assumed || has_width || !isnan(options->prevalence)) &&
+        (!is_assumed || isnan(options->prevalence))) {
+        return BAD_USAGE(
+            context,
+            "to plan for an AUC, give a pilot's predictions, or both ⟦--auc⟧ and ⟦--prevalence⟧: "
+            "⟦assay power --auc 0.8 --prevalence 0.1 --width 0.1⟧");
+    }
+    if (has_width && (!isnan(options->difference) || options->unpaired || options->pair != NULL)) {
+        return BAD_USAGE(context,
+                         "⟦--width⟧ is for one model's AUC, so ⟦--difference⟧, ⟦--unpaired⟧ and "
+                         "⟦--pair⟧ do not apply; pick the model with ⟦--score⟧");
+    }
+    if (!isnan(options->score_correlation) && (!is_assumed || has_width || options->unpaired)) {
+        return BAD_USAGE(context,
+                         "⟦--correlation⟧ is for a paired difference from ⟦--auc⟧; leave it out");
+    }
+    return ASSAY_OK;
+}
+
 /* Refuses flags that are missing or at odds, before any file is read. */
 static Status check_flags(Context *context, const PowerSettings *settings, bool has_pilot) {
     const PowerOptions *options = &settings->power;
+    TRY(check_auc_flags(context, options, has_pilot));
     if (has_pilot && !isnan(options->deviation)) {
         return BAD_USAGE(context, "give ⟦--sd⟧ or a pilot's results to measure it from, not both");
     }
-    if (!has_pilot && isnan(options->deviation)) {
+    if (!has_pilot && isnan(options->deviation) && isnan(options->auc)) {
         return BAD_USAGE(context,
                          "give a pilot's results, or ⟦--sd⟧, the standard deviation of the "
-                         "difference on an item: ⟦assay power --sd 0.3 --difference 0.03⟧");
+                         "difference on an item: ⟦assay power --sd 0.3 --difference 0.03⟧; for an "
+                         "AUC, give ⟦--auc⟧ and ⟦--prevalence⟧");
     }
-    if (!has_pilot && isnan(options->difference) && options->items < 0) {
+    if (!has_pilot && isnan(options->difference) && isnan(options->width) && options->items < 0) {
         return BAD_USAGE(context, "give ⟦--difference⟧ to find the items needed, or ⟦--items⟧ to "
                                   "find the smallest detectable difference");
     }
@@ -54,14 +84,32 @@ static Status check_flags(Context *context, const PowerSettings *settings, bool 
     return ASSAY_OK;
 }
 
-static Status read_pilot(Context *context, const PowerSettings *settings,
-                         const Arguments *arguments, Report *report, Results *results,
-                         Scores *scores) {
+/* For an AUC, it fills in the prevalence. */
+static Status read_pilot(Context *context, PowerSettings *settings, const Arguments *arguments,
+                         Report *report, Results *results, Scores *scores) {
     ResultsOptions options = settings->input;
     options.predictions.needs_pairing = !settings->power.unpaired;
     options.takes_layouts = true;
     MetricList metrics;
     TRY(read_command_results(context, arguments, &options, &settings->metrics, &metrics, results));
+    PowerOptions *power = &settings->power;
+    const bool needs_auc = !isnan(power->width) || !isnan(power->prevalence);
+    if (results->prediction_count > 0) {
+        const Metric *metric = metrics.count > 0 ? metrics.items[0] : NULL;
+        if (metric == NULL) {
+            TRY(needs_auc ? metric_parse(context, "auc", &metric)
+                          : metric_default(context, results->predictions, results->prediction_count,
+                                           &metric));
+        }
+        if (is_auc_pilot(results, metric, power->unpaired)) {
+            return auc_pilot_scores(context, results, metric, &power->prevalence, scores);
+        }
+    }
+    if (needs_auc) {
+        return BAD_USAGE(context,
+                         "⟦--width⟧ and ⟦--prevalence⟧ are for the AUC of two classes, so the "
+                         "pilot must be scores for one test set, without folds or weights");
+    }
     if (has_model_estimates(results)) {
         return ASSAY_OK;
     }
@@ -83,7 +131,8 @@ static Status read_pilot(Context *context, const PowerSettings *settings,
 
 static Status execute(Context *context, const void *opaque, const Arguments *arguments,
                       Report *report) {
-    const PowerSettings *settings = opaque;
+    PowerSettings own = *(const PowerSettings *)opaque;
+    PowerSettings *settings = &own;
     const bool has_pilot = arguments->input_count > 0;
     TRY(check_flags(context, settings, has_pilot));
     Results results;
@@ -139,9 +188,27 @@ static const Parameter test_parameters[] = {
 
 static const OptionGroup power_options = {"The planned test", test_parameters};
 
+static const Parameter auc_parameters[] = {
+    {PARAMETER(NUMBER, "auc", PowerOptions, auc), .maximum = 1, .exclusive = true,
+     .placeholder = "X", .help = "without a pilot, the AUC that is expected; of two, the lower"},
+    {PARAMETER(NUMBER, "prevalence", PowerOptions, prevalence), .maximum = 1, .exclusive = true,
+     .placeholder = "X",
+     .help = "the share of positives that the test will have (default: the pilot's)"},
+    {PARAMETER(NUMBER, "width", PowerOptions, width), .maximum = 1, .exclusive = true,
+     .placeholder = "X",
+     .help = "find the items for one AUC's interval to be this wide, from end to end"},
+    {PARAMETER(NUMBER, "correlation", PowerOptions, score_correlation), .maximum = 0.999,
+     .placeholder = "X",
+     .help = "without a pilot, that of the two models' scores within a class (default: 0)"},
+    {0},
+};
+
+static const OptionGroup auc_options = {"For an AUC", auc_parameters};
+
 static const Parameter parameters[] = {
     {METRIC_PARAMETER(PowerSettings), .placeholder = "NAME",
-     .help = "the pilot's metric; for predictions, a mean over rows (default: accuracy or mse)"},
+     .help =
+         "the pilot's metric; for predictions, auc or a mean over rows (default: as in compare)"},
     TIME_PARAMETER(PowerSettings),
     {0},
 };
@@ -150,6 +217,7 @@ static const Example examples[] = {
     {"How many items show a difference of 3 points?", "assay power --sd 0.3 --difference 0.03"},
     {"What can 500 items show?", "assay power --sd 0.3 --items 500"},
     {"Measure the spread from a pilot", "assay power pilot.csv --difference 0.02"},
+    {"How many patients pin down an AUC?", "assay power --auc 0.8 --prevalence 0.1 --width 0.1"},
     {"Allow for five questions on each passage",
      "assay power --sd 0.3 --difference 0.03 --cluster-size 5 --icc 0.2"},
     {0},
@@ -157,6 +225,7 @@ static const Example examples[] = {
 
 static const PlacedGroup groups[] = {
     {&power_options, offsetof(PowerSettings, power)},
+    {&auc_options, offsetof(PowerSettings, power)},
     RESULTS_GROUPS(PowerSettings, input),
     {0},
 };
@@ -174,7 +243,7 @@ const Command power_command = {
     .description =
         "Plans a comparison of two models. Finds how many test items it takes to detect a given "
         "difference, or the smallest difference that a given number can detect. The spread of the "
-        "scores comes from ⟦--sd⟧, or from a pilot's scores or predictions.",
+        "scores comes from ⟦--sd⟧, from ⟦--auc⟧, or from a pilot's scores or predictions.",
     .examples = examples,
     .groups = groups,
     .left_out = left_out,

@@ -4,6 +4,7 @@
 #include "base/cxx.h"
 #include "base/moments.h"
 #include "base/number.h"
+#include "commands/power/compute/auc.h"
 #include "commands/shared/inference.h"
 #include "data/aggregate.h"
 #include <math.h>
@@ -83,18 +84,19 @@ static Status measure_pilot(Context *context, const PowerOptions *options,
     TRY(options->pair != NULL
             ? find_pair(context, scores, options->pair, &analysis->a, &analysis->b)
             : find_leaders(context, analysis));
-    if (analysis->a == analysis->b && !analysis->test.unpaired) {
+    analysis->b = isnan(analysis->width) ? analysis->b : analysis->a;
+    const bool is_apart = analysis->test.unpaired || !isnan(analysis->width);
+    if (analysis->a == analysis->b && !is_apart) {
         return BAD_INPUT(context,
                          "%s has one model, and a paired test needs two; add another's results, or "
                          "give ⟦--unpaired⟧",
                          scores->name);
     }
-    TRY(pilot_measure(context, scores, analysis->a, analysis->b, analysis->test.unpaired,
-                      &analysis->pilot));
+    TRY(pilot_measure(context, scores, analysis->a, analysis->b, is_apart, &analysis->pilot));
     const char *noun = scores_task_noun(scores);
     const char *a = scores->models[analysis->a];
     const char *b = scores->models[analysis->b];
-    if (pilot->count == 0 && !analysis->test.unpaired) {
+    if (pilot->count == 0 && !is_apart) {
         return BAD_INPUT(context,
                          "%s and %s share no %s; give ⟦--unpaired⟧ if each is to have its own", a,
                          b, noun);
@@ -109,7 +111,7 @@ static Status measure_pilot(Context *context, const PowerOptions *options,
                          "to plan from; use a larger pilot, another ⟦--pair⟧, or ⟦--sd⟧ alone",
                          a, b, noun);
     }
-    if (pilot->count < scores->task_count && !analysis->test.unpaired) {
+    if (pilot->count < scores->task_count && !is_apart) {
         add_note(context, NOTE_UNMATCHED,
                  "Left out for want of a score from %s or %s: %s of the pilot's %s %ss. If those "
                  "are unlike the rest, so is their spread.",
@@ -158,7 +160,10 @@ static Status plan_from_pilot(Context *context, const PowerOptions *options,
     analysis->test.deviation = pilot->deviation;
     analysis->test.cluster_size = pilot->cluster_size;
     analysis->test.design_effect = pilot->design_effect;
-    if (!options->textbook) {
+    if (analysis->test.prevalence > 0 && scores->design.clusters == NULL &&
+        scores->design.periods == NULL) {
+        analysis->test.allows_for_skew = !options->textbook;
+    } else if (!options->textbook && isnan(analysis->width)) {
         Inference tested;
         TRY(analysis->test.unpaired
                 ? test_unpaired(context, analysis, &tested)
@@ -192,6 +197,9 @@ static PowerSolution solve(const PowerAnalysis *analysis, double error_multiple)
  * first order, the mean power is as planned if the standard error is taken to be this many times as
  * large: 1 + (1 + z_power (z_level + z_power)) / (4 df), for the pilot's degrees of freedom. */
 static double allowance_for_pilot(const PowerAnalysis *analysis) {
+    if (!isnan(analysis->width)) { /* a width is linear in the spread, so its mean is as planned */
+        return 1;
+    }
     const double of_power = normal_quantile(analysis->test.power);
     const double shift = of_power - normal_quantile(analysis->test.alpha / 2);
     return 1 + fmax(1 + of_power * shift, 0) / (4 * analysis->pilot.df);
@@ -217,17 +225,27 @@ static void weigh_changes(PowerAnalysis *analysis) {
 
 Status power_compute(Context *context, const Scores *scores, const PowerOptions *options,
                      PowerAnalysis *analysis) {
-    *analysis = (PowerAnalysis){.test = {.deviation = options->deviation,
-                                         .unpaired = options->unpaired,
-                                         .cluster_size = 1,
-                                         .design_effect = 1,
-                                         .alpha = 1 - context->level,
-                                         .power = options->power,
-                                         .allows_for_skew = scores == NULL && !options->textbook},
-                                .difference = options->difference,
-                                .items = options->items < 0 ? NAN : (double)options->items,
-                                .scores = scores};
+    *analysis = (PowerAnalysis){
+        .test = {.deviation = options->deviation,
+                 .unpaired = options->unpaired,
+                 .cluster_size = 1,
+                 .design_effect = 1,
+                 .alpha = 1 - context->level,
+                 .power = options->power,
+                 .allows_for_skew = scores == NULL && !options->textbook},
+        .difference = options->difference,
+        .items = options->items < 0 ? NAN : (double)options->items,
+        .width = options->width,
+        .auc = options->auc,
+        .score_correlation = isnan(options->score_correlation) ? 0 : options->score_correlation,
+        .scores = scores};
     PlannedTest *test = &analysis->test;
+    test->prevalence = isnan(options->prevalence) ? 0 : options->prevalence;
+    if (!isnan(options->width)) { /* half of all samples are beyond a true value at the margin */
+        analysis->difference = options->width / 2;
+        test->power = 0.5;
+        test->is_interval = true;
+    }
     TRY(scores != NULL ? plan_from_pilot(context, options, analysis) : ASSAY_OK);
     if (!isnan(options->cluster_size)) { /* Kish's design effect */
         test->cluster_size = options->cluster_size;
@@ -238,7 +256,11 @@ Status power_compute(Context *context, const Scores *scores, const PowerOptions 
                          number_count((size_t)analysis->items).text,
                          number_rounded(test->cluster_size, 4).text);
     }
+    TRY(isnan(options->auc) ? ASSAY_OK : assume_binormal_scores(context, analysis));
     analysis->solution = solve(analysis, 1);
+    if (!isnan(options->auc) && isnan(options->width)) {
+        analysis->solution.detectable = binormal_detectable(analysis);
+    }
     if (scores != NULL) {
         analysis->solution.items_needed =
             solve(analysis, allowance_for_pilot(analysis)).items_needed;
@@ -260,7 +282,7 @@ bool power_curve(const PowerAnalysis *analysis, PowerCurve *curve) {
     const bool has_difference = !isnan(analysis->solution.items_needed);
     curve->difference = has_difference ? analysis->difference : analysis->solution.detectable;
     curve->items = has_difference ? analysis->solution.items_needed : analysis->items;
-    if (!isfinite(curve->items) || !isfinite(curve->difference)) {
+    if (!isfinite(curve->items) || !isfinite(curve->difference) || !isnan(analysis->width)) {
         return false;
     }
     curve->power_there = planned_power(&analysis->test, curve->difference, curve->items);

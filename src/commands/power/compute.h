@@ -15,6 +15,12 @@ typedef struct PowerOptions {
     double cluster_size;
     double correlation; /* within a cluster */
     const char *pair;
+
+    /* For an AUC. */
+    double auc; /* without a pilot: the expected one, or of two the lower */
+    double prevalence;
+    double score_correlation;
+    double width; /* of its interval, in place of a test */
 } PowerOptions;
 
 /* The power equation, solved for the sample size and for the effect. */
@@ -40,6 +46,10 @@ typedef struct PowerAnalysis {
     double clusters_needed;
     double achieved_power; /* of `items` against `difference` */
 
+    double width; /* that one AUC's interval is to have; `difference` is then half of it */
+    double auc;   /* these two are assumed without a pilot */
+    double score_correlation;
+
     /* The rest is set only with a pilot. */
     const Scores *scores;
     size_t a;
@@ -53,7 +63,8 @@ typedef struct PowerAnalysis {
     double row_multiple; /* for folds, how many times the rows would show `difference` */
 } PowerAnalysis;
 
-/* `scores` are the pilot's, or NULL to work from the options alone. */
+/* `scores` are the pilot's, or NULL to work from the options alone. For an AUC the options have the
+ * prevalence, and otherwise NaN. */
 MUST_USE Status power_compute(Context *context, const Scores *scores, const PowerOptions *options,
                               PowerAnalysis *analysis);
 

@@ -25,6 +25,10 @@ static const char *sample_size(Arena *arena, const PowerAnalysis *analysis, doub
         buffer_format(&size, " in %s clusters", show_items(clusters).text);
     }
     buffer_add(&size, analysis->test.unpaired ? " for each model" : "");
+    if (analysis->test.prevalence > 0 && isfinite(items)) {
+        buffer_format(&size, " (%s positive)",
+                      show_items(round(items * analysis->test.prevalence)).text);
+    }
     return buffer_text(&size);
 }
 
@@ -41,7 +45,8 @@ static void put_solution(const PowerAnalysis *analysis, PowerSolution solution, 
               analysis->of_folds ? "folds share their rows, so they cannot be counted as items"
                                  : "no ⟦--difference⟧ was given");
     put_number_or_reason(into, "detectable_difference", solution.detectable,
-                         "no ⟦--items⟧ was given");
+                         isnan(analysis->items) ? "no ⟦--items⟧ was given"
+                                                : "there are too few items to detect any");
 }
 
 static void put_analysis(const PowerAnalysis *analysis, Value *into) {
@@ -55,6 +60,9 @@ static void put_analysis(const PowerAnalysis *analysis, Value *into) {
     put_boolean(into, "unpaired", test->unpaired);
     put_number(into, "cluster_size", test->cluster_size);
     put_number(into, "design_effect", test->design_effect);
+    if (test->prevalence > 0) {
+        put_number(into, "prevalence", test->prevalence);
+    }
 }
 
 static void tabulate(const PowerAnalysis *analysis, Report *report) {
@@ -78,6 +86,12 @@ static void tell_items_needed(Arena *arena, const PowerAnalysis *analysis, Repor
 }
 
 static void tell_detectable(Arena *arena, const PowerAnalysis *analysis, Report *report) {
+    if (analysis->test.prevalence > 0 && !(analysis->solution.detectable < 1)) {
+        report_answer(report, "With %s, no difference in AUC can be detected with %s%% power.",
+                      sample_size(arena, analysis, analysis->items, NAN),
+                      show_chance(analysis->test.power).text);
+        return;
+    }
     report_answer(
         report, "With %s, the smallest difference that you can detect with %s%% power is %s.",
         sample_size(arena, analysis, analysis->items, NAN), show_chance(analysis->test.power).text,
@@ -213,7 +227,10 @@ static void tell_method(const PowerAnalysis *analysis, Report *report) {
                   "Power is the chance that a two-sided %s t test at the %s%% level finds "
                   "a true difference, from the noncentral t distribution.",
                   tests[analysis->of_folds][test->unpaired], show_chance(test->alpha).text);
-    if (test->allows_for_skew) {
+    if (test->allows_for_skew && test->prevalence > 0) {
+        report_method(report, "It has DeLong's variance, and counts what the default tests' "
+                              "allowance for a small class costs; ⟦--textbook⟧ leaves that out.");
+    } else if (test->allows_for_skew) {
         report_method(report, "On few items or clusters, it counts what the default tests' "
                               "allowance for skew costs; ⟦--textbook⟧ leaves that out.");
     }
@@ -223,7 +240,70 @@ static void tell_method(const PowerAnalysis *analysis, Report *report) {
     }
 }
 
+static void tell_assumptions(const PowerAnalysis *analysis, Report *report) {
+    const NumberText auc = number_rounded(analysis->auc, 6);
+    if (!isnan(analysis->width)) {
+        report_answer(
+            report,
+            "This takes the AUC to be %s, and scores to be normal with one spread in both classes.",
+            auc.text);
+    } else if (analysis->test.unpaired) {
+        report_answer(report,
+                      "This takes the lower AUC to be %s, and scores to be normal with one spread "
+                      "in both classes.",
+                      auc.text);
+    } else {
+        report_answer(report,
+                      "This takes the lower AUC to be %s, scores to be normal with one spread in "
+                      "both classes, and the two "
+                      "models' to have a correlation of %s within a class (⟦--correlation⟧). The "
+                      "higher that is, the fewer items are needed.",
+                      auc.text, number_rounded(analysis->score_correlation, 6).text);
+    }
+}
+
+static void report_width(Context *context, const PowerAnalysis *analysis, Report *report) {
+    const double needed = analysis->solution.items_needed;
+    const double reached = fmin(2 * analysis->solution.detectable, 1);
+    Value *rows = report_loose_list(report);
+    Value *const objects[] = {report_root(report), put_object(rows, NULL)};
+    for (size_t i = 0; i < COUNT_OF(objects); i++) {
+        put_items(objects[i], "items_needed", needed, NULL);
+        put_number(objects[i], "width", analysis->width);
+        put_items(objects[i], "items", analysis->items, "no ⟦--items⟧ was given");
+        put_number(objects[i], "achieved_width", isnan(analysis->items) ? NAN : reached);
+        put_number(objects[i], "prevalence", analysis->test.prevalence);
+    }
+    View *view = report_table(report, "power", rows, "%s", "");
+    view_for(view, AUDIENCE_PROGRAMS);
+    view_keys(view, "items_needed", "width", "items", "achieved_width", "prevalence", NULL);
+    Buffer text = {.arena = context->arena};
+    buffer_format(&text, "For the %s%% interval of the AUC to be %s wide on average, you need %s.",
+                  show_chance(context->level).text, number_rounded(analysis->width, 6).text,
+                  sample_size(context->arena, analysis, needed, analysis->clusters_needed));
+    if (!isnan(analysis->items)) {
+        buffer_format(&text, " With %s, expect a width of %s.",
+                      sample_size(context->arena, analysis, analysis->items, NAN),
+                      number_rounded(reached, 2).text);
+    }
+    report_answer(report, "%s", buffer_text(&text));
+    if (analysis->scores == NULL) {
+        tell_assumptions(analysis, report);
+        return;
+    }
+    report_answer(report,
+                  "The pilot, %s, only estimates the spread. With %s%% confidence, the number "
+                  "needed is from %s to %s.",
+                  analysis->scores->models[analysis->a], show_chance(context->level).text,
+                  show_items(analysis->low.items_needed).text,
+                  show_items(analysis->high.items_needed).text);
+}
+
 void report_power(Context *context, const PowerAnalysis *analysis, Report *report) {
+    if (!isnan(analysis->width)) {
+        report_width(context, analysis, report);
+        return;
+    }
     put_analysis(analysis, report_root(report));
     tabulate(analysis, report);
     if (!isnan(analysis->solution.items_needed)) {
@@ -238,6 +318,8 @@ void report_power(Context *context, const PowerAnalysis *analysis, Report *repor
     if (analysis->scores != NULL) {
         tell_pilot(context, analysis, report, put_object(report_root(report), "pilot"));
         note_pilot(context, analysis);
+    } else if (!isnan(analysis->auc)) {
+        tell_assumptions(analysis, report);
     } else {
         note_units(context, analysis);
     }

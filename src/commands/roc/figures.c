@@ -120,8 +120,8 @@ static Status add_hover_points(const Drawing *drawing, const PointList *curve, P
  * edges are cut into steps. */
 static Status add_area_and_band(const Drawing *drawing, size_t rank, Series *series) {
     const RocFindings *findings = drawing->findings;
-    series->name = phrase(drawing->arena, "%s: AUC %s", series->name,
-                          show_estimate(findings->aucs[findings->order[rank]], STYLE_PLAIN).text);
+    series->remark = phrase(drawing->arena, "AUC %s",
+                            show_estimate(findings->aucs[findings->order[rank]], STYLE_PLAIN).text);
     if (rank >= (drawing->count <= MAX_BANDS ? MAX_BANDS : 1)) {
         return ASSAY_OK;
     }

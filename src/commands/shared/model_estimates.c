@@ -1,9 +1,11 @@
-/* Estimating each model from votes, a judge or a sequence, and what must hold for that. */
+/* Estimating each model from votes, a judge, a sequence or its own cohort, and what must hold for
+ * that. */
 #include "commands/shared/model_estimates.h"
 
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "commands/score/compute.h"
 #include "infer/bounds.h"
 #include <math.h>
 
@@ -21,7 +23,13 @@ static const Method tests[] = {[FROM_VOTES] = {.entry.name = "bradley-terry",
                                [FROM_SEQUENCE] = {.entry.name = "betting",
                                                   .title = "sequential test by betting",
                                                   .abilities = ADJUSTS_ITSELF,
-                                                  .source = "Waudby-Smith and Ramdas 2024"}};
+                                                  .source = "Waudby-Smith and Ramdas 2024"},
+                               [FROM_COHORTS] = {.entry.name = "mover",
+                                                 .title = "test from the two intervals",
+                                                 .source = "Zou and Donner 2008"}};
+
+static const Method unpaired_delong = {
+    .entry.name = "delong", .title = "unpaired DeLong test", .source = "DeLong et al. 1988"};
 
 static Status open_estimates(Arena *arena, EstimateSource source, const Scores *scores,
                              ModelEstimates *estimates) {
@@ -153,6 +161,41 @@ Status estimates_of_sequence(Context *context, const Scores *scores, const Seque
     return order_models(context->arena, estimates);
 }
 
+static Status estimate_cohort(Context *context, const ModelPredictions *rows, const Metric *metric,
+                              IntervalOptions intervals, size_t model, ModelEstimates *estimates) {
+    const MetricList metrics = {.items = &metric, .count = 1};
+    RecoveredError *error = &estimates->errors[model];
+    TRY(estimate_on_rows(context, rows, metrics, &intervals, &estimates->values[model]));
+    estimates->counts[model] = (double)rows->count;
+    *error = recover_error(estimates->values[model], context->level);
+    if (estimates->test == &unpaired_delong) {
+        Estimate plain;
+        TRY(estimate_on_rows(context, rows, metrics, &(IntervalOptions){.method = "delong"},
+                             &plain));
+        *error = recover_error(plain, context->level);
+        error->below = error->above = fmax(error->below, error->above); /* one may be cut at 1 */
+        error->df = (double)rows->count - 1;
+    }
+    return ASSAY_OK;
+}
+
+Status estimates_of_cohorts(Context *context, const Predictions *sets, const Scores *shape,
+                            const Metric *metric, IntervalOptions intervals, bool by_delong,
+                            ModelEstimates *estimates) {
+    TRY(open_estimates(context->arena, FROM_COHORTS, shape, estimates));
+    NEW(context->arena, estimates->errors, shape->model_count);
+    estimates->test = by_delong ? &unpaired_delong : estimates->test;
+    for (size_t model = 0; model < shape->model_count; sets++) {
+        Predictions pooled;
+        TRY(predictions_pool(context, sets, &pooled));
+        for (size_t own = 0; own < pooled.model_count; own++) {
+            const ModelPredictions rows = model_predictions(&pooled, own);
+            TRY(estimate_cohort(context, &rows, metric, intervals, model++, estimates));
+        }
+    }
+    return order_models(context->arena, estimates);
+}
+
 Status estimates_test(Context *context, const ModelEstimates *estimates, size_t a, size_t b,
                       Inference *result) {
     Corrected difference;
@@ -166,6 +209,11 @@ Status estimates_test(Context *context, const ModelEstimates *estimates, size_t 
         break;
     case FROM_SEQUENCE:
         *result = sequential_difference(estimates->sequence, a, b);
+        break;
+    case FROM_COHORTS:
+        *result =
+            independent_difference(estimates->test, estimates->errors[a], estimates->errors[b],
+                                   estimates->scores.scale, context->level);
         break;
     }
     result->method = estimates->test;

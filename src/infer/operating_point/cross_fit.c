@@ -205,7 +205,10 @@ static void widen(Estimate *estimate, double margin, double least, double most) 
     }
 }
 
-/* Besides the rates' errors, it has those of the prevalence and of a column's mean costs. */
+/* Besides the rates' errors, it has those of the prevalence and of a column's mean costs. The rows
+ * may lack the dearest errors, so the upper margin is 1 + z g times as long, for those means' skew
+ * g.
+ */
 static Estimate cost_interval(double level, const HeldOut *plain, const HeldOut *costed) {
     const Choice *choice = plain->tally->choice;
     const Conditions *conditions = &choice->conditions;
@@ -217,17 +220,24 @@ static Estimate cost_interval(double level, const HeldOut *plain, const HeldOut 
     const ClassWeights class_costs = {alarm * rates.fpr / choice->rows.totals.negatives,
                                       miss * (1 - rates.tpr) / choice->rows.totals.positives};
     double error = 0;
+    double squares = 0;
+    double cubes = 0;
     for (size_t group = 0; group < plain->tally->group_count; group++) {
         const double of_prevalence =
             choice->prevalence_is_estimated ? class_gap * plain->prevalence.pulls[group] : 0;
         const double of_means = weigh(costed->tally->totals[group], class_costs) -
                                 weigh(plain->tally->totals[group], class_costs);
         error = hypot(error, of_prevalence + of_means);
+        squares += pow(of_means / (alarm + miss), 2);
+        cubes += pow(of_means / (alarm + miss), 3);
     }
     Estimate cost = linear_interval(level, costed, expected_cost(conditions, rates),
                                     (ClassWeights){alarm, -miss});
     widen(&cost, critical_value(level, INFINITY) * sqrt(plain->correction) * error, -INFINITY,
           INFINITY);
+    cost.high += cubes > 0 ? (cost.high - cost.value) * critical_value(level, INFINITY) * cubes /
+                                 pow(squares, 1.5)
+                           : 0;
     return cost;
 }
 

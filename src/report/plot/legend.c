@@ -43,7 +43,15 @@ static Status gather_entries(Arena *arena, const Figure *figure, Legend *legend)
     if (omitted > 0) {
         TRY(allocated(names[legend->count++] = arena_format(arena, "and %zu more", omitted)));
     }
-    return short_names(arena, names, legend->count, &legend->names);
+    TRY(short_names(arena, names, legend->count, &legend->names));
+    for (size_t i = 0; i < legend->count && i < MAX_ENTRIES; i++) {
+        const char *remark = legend->series[i]->remark;
+        if (remark != NULL) {
+            TRY(allocated(legend->names[i] =
+                              arena_format(arena, "%s: %s", legend->names[i], remark)));
+        }
+    }
+    return ASSAY_OK;
 }
 
 /* Sets where each column starts, from 0, and returns the width of them all. */

@@ -62,7 +62,8 @@ Status scores_side_by_side(Context *context, const Scores *each, size_t count, S
             resampling[total] =
                 each->design.resampling != NULL ? *each[set].design.resampling : (Resampling){0};
             for (size_t task = 0; task < apart->task_count; task++) {
-                const bool is_own = task >= first && task - first < each[set].task_count;
+                const bool is_own = each[set].values != NULL && task >= first &&
+                                    task - first < each[set].task_count;
                 *values++ = is_own ? *scores_at(&each[set], model, task - first) : NAN;
             }
         }

@@ -160,6 +160,16 @@ static const char *flag_for_items(const CompareOptions *options) {
 
 Status check_against_estimates(Context *context, const ModelEstimates *estimates,
                                const CompareOptions *options) {
+    if (estimates->source == FROM_COHORTS) {
+        const char *test = requested_test(options);
+        return test == NULL || text_equal(test, estimates->test->entry.name)
+                   ? ASSAY_OK
+                   : BAD_USAGE(context,
+                               "the test '%s' needs independent, unweighted rows that each have a "
+                               "value of %s; leave out %s",
+                               test, estimates->scores.scale.name,
+                               options->test != NULL ? "⟦--test⟧" : "⟦--rope⟧");
+    }
     const bool is_adjust_idle =
         estimates->source == FROM_SEQUENCE && options->adjust != ADJUST_HOLM;
     const char *flag = options->unpaired        ? "⟦--unpaired⟧"

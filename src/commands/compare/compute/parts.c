@@ -263,9 +263,12 @@ void comparison_focus(Comparison *comparison) {
     const Scores *scores = &comparison->scores;
     const size_t *focus = comparison->focus;
     choose_focus(comparison);
-    for (size_t side = 0; side < 2 && comparison->data.unpaired && scores->values != NULL; side++) {
+    for (size_t side = 0; side < 2 && comparison->data.unpaired; side++) {
         comparison->focus_counts[side] =
-            moments_of(scores_at(scores, focus[side], 0), scores->task_count).count;
+            comparison->estimates != NULL ? (size_t)comparison->estimates->counts[focus[side]]
+            : scores->values != NULL
+                ? moments_of(scores_at(scores, focus[side], 0), scores->task_count).count
+                : 0;
     }
     for (Part *part = comparison->parts; part < comparison->parts + comparison->part_count;
          part++) {

@@ -32,7 +32,7 @@ static const char *describe_basis(Arena *arena, const Comparison *comparison) {
     }
     const char *noun = scores_task_noun(scores);
     const char *basis =
-        comparison->data.unpaired && scores->values != NULL
+        comparison->data.unpaired && counts[0] > 0
             ? phrase(arena, "%s on %s and %s %ss", title, number_count(counts[0]).text,
                      number_count(counts[1]).text, noun)
             : phrase(arena, "%s on %s %ss", title, number_count(scores->task_count).text, noun);

@@ -1,0 +1,99 @@
+"""Two cohorts, planning for an AUC, and optimism. The references are make_risk_models.R's."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import multivariate_normal, norm
+
+DATA = Path(__file__).parents[1] / "reference" / "risk_models"
+COHORTS = ("compare", DATA / "a.csv", DATA / "b.csv", "--score", "old", "--unpaired")
+
+
+def test_delongs_unpaired_test_is_procs(assay):
+    result = assay.json(*COHORTS, "-m", "auc", "--test", "delong")
+    (pair,) = result["pairs"]
+    assert result["design"] == "unpaired"
+    assert pair["difference"]["value"] == pytest.approx(0.7838943432 - 0.7907754011)
+    assert pair["statistic"] == pytest.approx(-0.1634106321)
+    assert pair["p"] == pytest.approx(0.8702708639)
+    assert assay.json(*COHORTS)["pairs"][0]["p"] == pytest.approx(0.8702708639, abs=0.01)
+
+
+@pytest.mark.parametrize("words", ["-m auc", "-m average_precision", "-m f1 --threshold 0.5"])
+def test_the_default_joins_each_cohorts_own_interval(assay, words):
+    a, b = (
+        assay.json("score", DATA / name, "--score", "old", *words.split())["results"][0]["metrics"][
+            words.split()[1]
+        ]
+        for name in ("a.csv", "b.csv")
+    )
+    (pair,) = assay.json(*COHORTS, *words.split())["pairs"]
+    gap = a["value"] - b["value"]
+    below = np.hypot(a["value"] - a["low"], b["high"] - b["value"])
+    above = np.hypot(a["high"] - a["value"], b["value"] - b["low"])
+    assert (pair["difference"]["low"], pair["difference"]["high"]) == pytest.approx(
+        (gap - below, gap + above)
+    )
+    assert pair["p"] == pytest.approx(
+        2 * norm.sf(norm.ppf(0.975) * abs(gap) / (below if gap > 0 else above))
+    )
+
+
+def test_a_gate_on_two_cohorts(assay):
+    low = assay.json(*COHORTS)["pairs"][0]["difference"]["low"]
+    name = assay.json(*COHORTS)["pairs"][0]["a"]
+    words = (*COHORTS, "--require-no-worse", name, "--tolerance")
+    assert assay.json(*words, 0.001 - low)["gate"]["outcome"] == "passed"
+    failed = assay(*words, -0.001 - low, "--format", "json")
+    assert (failed.returncode, json.loads(failed.stdout)["gate"]["outcome"]) == (3, "inconclusive")
+
+
+def test_cohorts_refuse_a_test_for_rows(assay):
+    assert "leave out --test" in assay.refusal(*COHORTS, "--test", "welch", status=2)
+
+
+def test_a_pilots_plan_lies_between_procs(assay):
+    words = ("power", DATA / "b.csv", "--score", "old,new", "--textbook")
+    assert 411.6 < assay.json(*words)["items_needed"] < 610.6
+
+
+def test_a_pilot_is_moved_to_another_prevalence(assay):
+    rows = pd.read_csv(DATA / "b.csv")
+    ones, zeros = (rows.old[rows.actual == side].to_numpy() for side in (1, 0))
+    wins = (ones[:, None] > zeros) + (ones[:, None] == zeros) / 2
+    variance = wins.mean(1).var(ddof=1) / 0.02 + wins.mean(0).var(ddof=1) / 0.98
+    words = ("--score", "old", "--prevalence", 0.02, "--width", 0.05, "--textbook")
+    needed = assay.json("power", DATA / "b.csv", *words)["items_needed"]
+    assert needed == pytest.approx(variance * (2 * 1.96 / 0.05) ** 2, rel=0.02)
+
+
+@pytest.mark.parametrize(("flags", "correlation"), [("--correlation 0.6", 0.6), ("--unpaired", 0)])
+def test_a_plan_without_a_pilot_has_the_binormal_variance(assay, flags, correlation):
+    def covariance(a, b, r):
+        return multivariate_normal(cov=[[1, r / 2], [r / 2, 1]]).cdf(norm.ppf([a, b])) - a * b
+
+    variance = (
+        covariance(0.8, 0.8, 1) + covariance(0.82, 0.82, 1) - 2 * covariance(0.8, 0.82, correlation)
+    )
+    words = ("power", "--auc", 0.8, "--prevalence", 0.1, *flags.split())
+    needed = assay.json(*words, "--difference", 0.02)["items_needed"]
+    assert needed == pytest.approx(variance / 0.09 * (2.8016 / 0.02) ** 2, rel=0.02)
+    assert assay.json(*words, "--items", needed)["detectable_difference"] == pytest.approx(
+        0.02, rel=0.01
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "cure"),
+    [
+        ("--auc 0.8 --width 0.1", "both --auc and --prevalence"),
+        ("--auc 0.9 --prevalence 0.1 --difference 0.1", "less than 1"),
+        ("--auc 0.8 --prevalence 0.1 --width 0.1 --unpaired", "one model's AUC"),
+        ("--sd 1 --difference 0.1 --correlation 0.5", "leave it out"),
+    ],
+)
+def test_flags_for_an_auc_that_do_not_fit(assay, words, cure):
+    assert cure in assay.refusal("power", *words.split(), status=2)
