@@ -111,6 +111,10 @@ static Status open_record(Arena *arena, const DatasetRun *run, MetricList metric
     TRY(split_values_open(arena, metrics.count, run_split_count(run), &record->splits));
     NEW(arena, record->apparent_values, metrics.count);
     NEW(arena, record->no_information, metrics.count);
+    if (run_measures_optimism(run)) {
+        TRY(split_values_open(arena, metrics.count, run_split_count(run), &record->on_sample));
+        TRY(split_values_open(arena, metrics.count, run_split_count(run), &record->on_all_rows));
+    }
     if (run_pools(run)) {
         NEW(arena, record->pooled_outputs, dataset->row_count * target_width(&dataset->target));
     }
@@ -177,18 +181,32 @@ static bool has_resubstitution(const Experiment *experiment, const DatasetRun *r
     return run->parent == NULL && (record < experiment->learner_count || run_is_bootstrapped(run));
 }
 
+static Status open_record_cache(Context *context, const Experiment *experiment,
+                                const DatasetRun *run, const CachedDataset *dataset,
+                                const Spec *spec, size_t index) {
+    Record *record = &run->records[index];
+    TRY(trial_cache_add_learner(context, dataset, spec, &record->learner,
+                                has_resubstitution(experiment, run, index), &record->cache));
+    if (!run_measures_optimism(run)) {
+        return ASSAY_OK;
+    }
+    CachedDataset *whole = NULL;
+    NEW(context->arena, whole, 1);
+    *whole = *dataset;
+    whole->variant = "tested on all rows";
+    return trial_cache_add_learner(context, whole, spec, &record->learner, false,
+                                   &record->all_rows_cache);
+}
+
 static Status open_learner_cache(Context *context, const Experiment *experiment,
                                  const DatasetRun *run, const CachedDataset *dataset,
                                  size_t learner) {
     const Spec *spec = &experiment->learners[learner];
-    Record *record = &run->records[learner];
-    TRY(trial_cache_add_learner(context, dataset, spec, &record->learner,
-                                has_resubstitution(experiment, run, learner), &record->cache));
+    const Record *record = &run->records[learner];
+    TRY(open_record_cache(context, experiment, run, dataset, spec, learner));
     for (size_t i = 0; record->settings != NULL && i < spec->grid->count; i++) {
-        const size_t index = (size_t)(record->settings - run->records) + i;
-        Record *setting = &run->records[index];
-        TRY(trial_cache_add_learner(context, dataset, spec, &setting->learner,
-                                    has_resubstitution(experiment, run, index), &setting->cache));
+        TRY(open_record_cache(context, experiment, run, dataset, spec,
+                              (size_t)(record->settings - run->records) + i));
     }
     return ASSAY_OK;
 }

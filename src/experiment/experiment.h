@@ -46,6 +46,11 @@ typedef struct Record {
     Choice whole_choice;
     bool training_failed;
 
+    /* For the optimism correction: each split's model on its training rows, and on all rows. */
+    SplitValues on_sample;
+    SplitValues on_all_rows;
+    const LearnerCache *all_rows_cache;
+
     /* With a grid. */
     Choice *choices;               /* by split */
     const struct Record *settings; /* by candidate */
@@ -119,6 +124,10 @@ static inline bool run_pools(const DatasetRun *run) {
 
 static inline bool run_is_bootstrapped(const DatasetRun *run) {
     return !run_pools(run) && run->splits.combination != COMBINE_MEAN;
+}
+
+static inline bool run_measures_optimism(const DatasetRun *run) {
+    return run->splits.combination == COMBINE_OPTIMISM && run->parent == NULL;
 }
 
 static inline size_t run_split_count(const DatasetRun *run) {

@@ -2,6 +2,7 @@
 #include "experiment/job.h"
 
 #include "experiment/nested.h"
+#include "experiment/optimism.h"
 #include "metric/evaluator.h"
 
 #include <math.h>
@@ -85,6 +86,10 @@ static Status draw_split(Context *context, Job job, SplitTrial *tested) {
 static Status compute_trial(Context *context, Job job, SplitTrial *tested) {
     TRY(draw_split(context, job, tested));
     const PreparedLearner learner = among_siblings(&job.record->learner, job.siblings);
+    if (run_measures_optimism(job.run)) {
+        return optimism_trial(context, job.record, &learner, job.split, &tested->split,
+                              &tested->trial);
+    }
     return learner_cache_trial(context, job.record->cache, &learner, job.split, &tested->split,
                                job.split, &tested->trial);
 }

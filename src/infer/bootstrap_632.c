@@ -1,6 +1,7 @@
-/* Blending the out-of-bag and training values of a metric. */
+/* Estimates from a metric's values out of the bag and on the training rows. */
 #include "infer/bootstrap_632.h"
 
+#include "infer/bounds.h"
 #include <math.h>
 
 static const double IN_BAG_SHARE = 0.632;
@@ -58,4 +59,67 @@ BootstrapEstimates bootstrap_632(Estimate out_of_bag, double training, double no
                                 .point_632 = moved_to(out_of_bag, blend, scale),
                                 .point_632_plus =
                                     moved_to(out_of_bag, blend + sign * penalty, scale)};
+}
+
+/* The correction is right if each copy of a row in the sample helps that row alike. The value on
+ * all rows then lies midway between those on the sample and out of the bag. If the first copy gives
+ * a share u of all that copies can, of a size G, it lies G (1 - (1 + u) / e^u) / 2 beyond that, and
+ * the correction is short by G u (1 - 1 / e^u). The ratio of the two is from 4 to this. */
+static const double BIAS_OVER_EXCESS = 4.8;
+
+/* For one model, the variance of out_of_bag - on_all_rows over that of on_sample - on_all_rows. */
+static const double OUT_OF_BAG_VARIANCE = M_E - 1;
+
+/* Sums over the resamples on which all three values are defined. */
+typedef struct Gaps {
+    double count;
+    double sums[2]; /* of on_sample - on_all_rows, and of on_all_rows - out_of_bag */
+    double squares[2];
+} Gaps;
+
+static Gaps sum_gaps(ResampleValues values) {
+    Gaps gaps = {0};
+    for (size_t i = 0; i < values.count; i++) {
+        const double own[2] = {values.on_sample[i] - values.on_all_rows[i],
+                               values.on_all_rows[i] - values.out_of_bag[i]};
+        if (isfinite(own[0] + own[1])) {
+            gaps.count++;
+            for (size_t side = 0; side < 2; side++) {
+                gaps.sums[side] += own[side];
+                gaps.squares[side] += own[side] * own[side];
+            }
+        }
+    }
+    return gaps;
+}
+
+static double gap_variance(const Gaps *gaps, size_t side) {
+    return (gaps->squares[side] - pow(gaps->sums[side], 2) / gaps->count) / (gaps->count - 1);
+}
+
+void bootstrap_optimism(ResampleValues values, double training, Scale scale, double level,
+                        BootstrapEstimates *estimates) {
+    const char *method = OPTIMISM_INTERVAL;
+    const Gaps gaps = sum_gaps(values);
+    estimates->optimism = gaps.sums[0] / gaps.count;
+    if (isnan(training) || gaps.count < fmax((double)values.count / 2, 2)) {
+        estimates->optimism_corrected = estimate_undefined(
+            method, "the metric is undefined on the training rows, or on most resamples");
+        estimates->memorises = !isnan(estimates->out_of_bag.value);
+        return;
+    }
+    const double units = (double)values.units;
+    const double variance =
+        fmax(gap_variance(&gaps, 0), gap_variance(&gaps, 1) / OUT_OF_BAG_VARIANCE);
+    const double error = sqrt(fmax(variance, 0) * (1 + 1 / gaps.count) * units / (units - 1));
+    const double bias = BIAS_OVER_EXCESS * (gaps.sums[1] - gaps.sums[0]) / gaps.count / 2;
+    const double value = fmin(fmax(training - estimates->optimism, scale.minimum), scale.maximum);
+    const double half_width = critical_value(level, fmin(units, gaps.count) - 1) * error;
+    Estimate found = stepped_interval(value, half_width, 0, scale, method);
+    found = estimate_within(value, found.low - fmax(bias, 0), found.high - fmin(bias, 0), scale,
+                            method);
+    estimates->memorises =
+        bias * estimates->optimism > 0 && fabs(bias) > critical_value(0.95, INFINITY) * error;
+    estimates->optimism_corrected =
+        estimates->memorises || !(error > 0) ? stretched(found, estimates->out_of_bag) : found;
 }

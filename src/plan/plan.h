@@ -36,7 +36,8 @@ typedef enum Combination {
     COMBINE_POOLED, /* each row is tested at most once, and all make one test set */
     COMBINE_OUT_OF_BAG,
     COMBINE_632,
-    COMBINE_632_PLUS
+    COMBINE_632_PLUS,
+    COMBINE_OPTIMISM
 } Combination;
 
 typedef struct Plan Plan;

@@ -97,3 +97,45 @@ def test_a_plan_without_a_pilot_has_the_binormal_variance(assay, flags, correlat
 )
 def test_flags_for_an_auc_that_do_not_fit(assay, words, cure):
     assert cure in assay.refusal("power", *words.split(), status=2)
+
+
+OPTIMISM = "bootstrap:estimator=optimism,repeats="
+
+
+def test_the_optimism_correction_is_that_of_rms(assay):
+    words = (
+        "-l",
+        "logistic:lambda=0",
+        "-m",
+        "auc,calibration_slope,brier",
+        "--plan",
+        OPTIMISM + "1000",
+    )
+    metrics = assay.json("run", DATA / "patients.csv", *words)["results"][0]["metrics"]
+    # Each side has its own resamples, so the tolerances are three errors of their difference.
+    assert metrics["auc"]["value"] == pytest.approx(0.5 + 0.42915 / 2, abs=0.004)
+    assert metrics["calibration_slope"]["value"] == pytest.approx(0.85892, abs=0.022)
+    assert metrics["brier"]["value"] == pytest.approx(0.19711, abs=0.0018)
+    assert all(each["low"] < each["value"] < each["high"] for each in metrics.values())
+
+
+def test_a_learner_that_memorises_noise_is_not_flattered(assay):
+    rows = pd.read_csv(DATA / "patients.csv").drop(columns=["x1", "x2"])
+    path = assay.write("noise.csv", rows.to_csv(index=False))
+    result = assay.json("run", path, "-l", "knn:k=1", "-m", "auc", "--plan", OPTIMISM + "50")
+    auc = result["results"][0]["metrics"]["auc"]
+    assert auc["low"] < 0.5 < auc["high"] < 0.7
+    assert "out-of-bag" in assay.notes(result)
+
+
+def test_a_store_gives_the_same_optimism_and_only_held_out_predictions(assay):
+    words = ("run", DATA / "patients.csv", "-l", "logistic", "-m", "auc", "--plan", OPTIMISM + "10")
+    plain, stored, recalled = (
+        assay.json(*words, *more)["results"][0]
+        for more in ([], ["--store", "s.db"], ["--store", "s.db"])
+    )
+    assert plain["metrics"] == stored["metrics"] == recalled["metrics"]
+    (scored,) = assay.json("score", "s.db", "-m", "auc")["results"]
+    assert scored["metrics"]["auc"]["value"] == pytest.approx(
+        plain["bootstrap"]["auc"]["oob"]["value"]
+    )

@@ -12,29 +12,63 @@ static Estimate chosen_estimator(const BootstrapEstimates *estimates, Combinatio
     if (combination == COMBINE_OUT_OF_BAG) {
         return estimates->out_of_bag;
     }
+    if (combination == COMBINE_OPTIMISM) {
+        return estimates->memorises ? estimates->out_of_bag : estimates->optimism_corrected;
+    }
     return combination == COMBINE_632 ? estimates->point_632 : estimates->point_632_plus;
 }
 
+static BootstrapEstimates estimate_by_bootstrap(const Context *context, const DatasetRun *run,
+                                                const Record *record, size_t metric,
+                                                Estimate out_of_bag, Scale scale) {
+    const double training = record->apparent_values[metric];
+    BootstrapEstimates estimates =
+        bootstrap_632(out_of_bag, training, record->no_information[metric], scale);
+    if (run_measures_optimism(run)) {
+        const size_t count = run_split_count(run);
+        const Column *groups = run->dataset.groups;
+        const ResampleValues values = {
+            count, record->on_sample.values + metric * count,
+            record->on_all_rows.values + metric * count, record->splits.values + metric * count,
+            groups != NULL ? groups->level_count : run->dataset.row_count};
+        bootstrap_optimism(values, training, scale, context->level, &estimates);
+    }
+    return estimates;
+}
+
 /* Turns the card's out-of-bag estimates into those that the plan asks for. */
-static Status apply_bootstrap(Arena *arena, const IntervalOptions *options, LearnerResult *result) {
+static Status apply_bootstrap(Context *context, const IntervalOptions *options,
+                              LearnerResult *result) {
     const Record *record = result->record;
     const Scorecard *card = result->card;
-    NEW(arena, result->bootstrap, card->entry_count);
+    enum { MAX_NAMED = 4 };
+    TextList flattered = {0};
+    NEW(context->arena, result->bootstrap, card->entry_count);
     for (size_t metric = 0; metric < card->entry_count; metric++) {
         CardEntry *entry = &card->entries[metric];
         BootstrapEstimates *estimates = &result->bootstrap[metric];
-        *estimates = bootstrap_632(entry->estimate, entry->training, record->no_information[metric],
-                                   entry->scale);
+        *estimates = estimate_by_bootstrap(context, result->run, record, metric, entry->estimate,
+                                           entry->scale);
         if (options->method == NULL) {
             bootstrap_632_allow_for_bias(estimates);
         }
         if (record->failed_splits > 0 || record->training_failed) {
-            estimates->point_632 = estimates->point_632_plus =
+            estimates->memorises = false;
+            estimates->point_632 = estimates->point_632_plus = estimates->optimism_corrected =
                 record->failed_splits > 0
                     ? entry->estimate
                     : estimate_undefined(NULL, "the learner failed when trained on all rows");
         }
         entry->estimate = chosen_estimator(estimates, result->run->splits.combination);
+        TRY(estimates->memorises ? text_list_add(context->arena, &flattered, card_entry_name(entry))
+                                 : ASSAY_OK);
+    }
+    if (flattered.count > 0) {
+        add_note(context, NOTE_OUT_OF_BAG,
+                 "On %s, %s fits its training rows so closely that the optimism correction would "
+                 "flatter it. The out-of-bag figure, which errs the other way, is given for %s.",
+                 card->dataset, card->model,
+                 names_text(context->arena, flattered.items, flattered.count, MAX_NAMED));
     }
     return ASSAY_OK;
 }
@@ -111,7 +145,7 @@ static Status add_results(Context *context, const DatasetRun *run, const Interva
                             .baseline = is_baseline(spec) ? NULL : baseline};
         TRY(estimate_learner(context, run, record, options, card));
         if (run_is_bootstrapped(run)) {
-            TRY(apply_bootstrap(context->arena, options, result));
+            TRY(apply_bootstrap(context, options, result));
         }
     }
     return ASSAY_OK;
@@ -144,9 +178,8 @@ static Status record_value(Context *context, const DatasetRun *run, const Record
         estimate.value = moments_of(record->splits.values, run_split_count(run)).mean;
     }
     if (run_is_bootstrapped(run)) {
-        const BootstrapEstimates estimates =
-            bootstrap_632(estimate, record->apparent_values[0], record->no_information[0],
-                          metric_scale_on(metric, &run->dataset.target));
+        const BootstrapEstimates estimates = estimate_by_bootstrap(
+            context, run, record, 0, estimate, metric_scale_on(metric, &run->dataset.target));
         estimate = chosen_estimator(&estimates, run->splits.combination);
     }
     *value = estimate.value;

@@ -113,11 +113,9 @@ static Status flags_undoing_guesses(Arena *arena, const Dataset *dataset, const 
 
 Status trial_cache_add_dataset(Context *context, TrialCache *cache, const Dataset *dataset,
                                const Splits *splits, CachedDataset *cached) {
-    static const char *const combinations[] = {[COMBINE_MEAN] = "mean",
-                                               [COMBINE_POOLED] = "pooled",
-                                               [COMBINE_OUT_OF_BAG] = "out-of-bag",
-                                               [COMBINE_632] = "632",
-                                               [COMBINE_632_PLUS] = "632+"};
+    static const char *const combinations[] = {
+        [COMBINE_MEAN] = "mean", [COMBINE_POOLED] = "pooled", [COMBINE_OUT_OF_BAG] = "out-of-bag",
+        [COMBINE_632] = "632",   [COMBINE_632_PLUS] = "632+", [COMBINE_OPTIMISM] = "optimism"};
     const size_t split_count = splits->resampling.split_count;
     const bool is_lone = split_count == 1 && splits->combination == COMBINE_POOLED;
     *cached = (CachedDataset){

@@ -1,4 +1,5 @@
 /* The catalog of intervals. */
+#include "infer/bootstrap_632.h"
 #include "infer/interval/intervals.h"
 #include "infer/refits.h"
 
@@ -30,7 +31,8 @@ const Method *interval_behind(const char *name) {
 const char *interval_title(const char *name) {
     const Method *method = interval_behind(name);
     if (method == NULL) {
-        return name;
+        return text_equal(name, OPTIMISM_INTERVAL) ? "the spread of the optimism over the resamples"
+                                                   : name;
     }
     return is_clustered_name(method, name) ? method->clustered_title : method->title;
 }

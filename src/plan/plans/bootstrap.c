@@ -17,15 +17,17 @@ typedef struct Settings {
 } Settings;
 
 /* These three are in the same order. */
-static const char *const estimators[] = {"oob", "632", "632plus", NULL};
-static const char *const estimator_names[] = {"out-of-bag", ".632", ".632+"};
-static const Combination combinations[] = {COMBINE_OUT_OF_BAG, COMBINE_632, COMBINE_632_PLUS};
+static const char *const estimators[] = {"oob", "632", "632plus", "optimism", NULL};
+static const char *const estimator_names[] = {"out-of-bag", ".632", ".632+", "optimism-corrected"};
+static const Combination combinations[] = {COMBINE_OUT_OF_BAG, COMBINE_632, COMBINE_632_PLUS,
+                                           COMBINE_OPTIMISM};
 
 static const Parameter parameters[] = {
     {PARAMETER(INTEGER, "repeats", Settings, repeats), .fallback = "200", .minimum = 2,
      .maximum = MAX_SPLITS, .help = "how many samples to draw"},
     {PARAMETER(CHOICE, "estimator", Settings, estimator), .fallback = "632plus",
-     .choices = estimators, .help = "how the out-of-bag and training results are blended"},
+     .choices = estimators,
+     .help = "how the out-of-bag and training results are blended; optimism is Harrell's"},
     {STRATIFY_PARAMETER(Settings, "no")},
     {0},
 };
