@@ -39,8 +39,9 @@ typedef struct ResampleValues {
 } ResampleValues;
 
 /* The optimism is the mean of on_sample - on_all_rows, and is taken from `training`. The interval
- * is assay's own. Its standard error is the spread of that difference, and it reaches further by
- * the bias that memorising leaves. Needs `out_of_bag`. O(resamples). */
+ * is assay's own. Its standard error is the spread of that difference, and on the worse side it
+ * allows too for the error of the correction and the bias that memorising leaves. Needs
+ * `out_of_bag`. O(resamples). */
 void bootstrap_optimism(ResampleValues values, double training, Scale scale, double level,
                         BootstrapEstimates *estimates);
 

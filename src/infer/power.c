@@ -23,7 +23,7 @@ static const double MAX_SKEWED_UNITS = 200;
 /* Fitted by simulation. What an AUC's default tests allow for a small class costs as much as having
  * so many fewer rows of it, and its interval has the further error of so many misplaced rows. */
 static const double RARE_ROWS_LOST = 4;
-static const double RARE_ROWS_MISPLACED = 0.7;
+static const double RARE_ROWS_MISPLACED = 0.5;
 
 /* Plackett's identity makes it the integral of the density over the correlation, here by Simpson's
  * rule. */
@@ -76,10 +76,11 @@ double detectable_difference(const Inference *result, double shift) {
     return shift * fmax(result->standard_error, shift * result->step);
 }
 
-/* For an AUC they are Welch's, with one spread in both classes. */
+/* For a test of AUCs they are Welch's, with one spread in both classes. */
 static double planned_df(const PlannedTest *test, double items) {
     const double p = test->prevalence;
-    const double share = p > 0 ? p * (1 - p) / (pow(p, 3) + pow(1 - p, 3)) : 1;
+    const double share =
+        p > 0 && !test->is_interval ? p * (1 - p) / (pow(p, 3) + pow(1 - p, 3)) : 1;
     const double df = share * items / test->cluster_size - 1;
     return df < 1 ? NAN : fmax(df * (1 - test->df_loss), 1) * (test->unpaired ? 2 : 1);
 }

@@ -246,7 +246,7 @@ static void name_methods(const Context *context, const CurveDesign *design, cons
     if (curve->sweep.parameter == NULL) {
         report_method(report, "Each smaller training set lies within the larger ones.%s",
                       run_uses_632(design->base.runs)
-                          ? " Test scores are out of the bag, without the .632 correction."
+                          ? " Test scores are out of the bag, without any correction."
                           : "");
     }
 }

@@ -94,14 +94,33 @@ void threshold_range(const PointList *candidates, Pick pick, double *low, double
                                                   : fmin(point->next_score, point->threshold);
 }
 
+/* Precision need not fall with the threshold, so a point that may be at that limit can still be
+ * beaten by a later one. This is the greatest recall that surely keeps to the caps, or 0. */
+static double sure_recall(const ThresholdTest *test, const PointList *candidates) {
+    const Conditions *conditions = &test->choice->conditions;
+    double recall = 0;
+    for (size_t i = 0; conditions->has_cap && !conditions->minimises_cost && i < candidates->count;
+         i++) {
+        const Rates rates = candidates->items[i].rates;
+        bool is_sure = true;
+        for (Limit cap = 0; cap < MIN_RECALL; cap++) {
+            is_sure &= !(limit_deviate(conditions, cap, rates, test->counts) <= test->two_sided);
+        }
+        recall = is_sure ? rates.tpr : recall;
+    }
+    return recall;
+}
+
 Status widen_threshold(Context *context, const Choice *choice, Estimate *threshold) {
     ThresholdTest test = {.choice = choice,
                           .one_sided = fmax(0, normal_quantile(context->level)),
                           .two_sided = normal_quantile((1 + context->level) / 2)};
     TRY(independent_rows(context, choice, &test.counts));
     const PointList *candidates = &choice->curves[choice->best.model].candidates;
+    const double least_recall = sure_recall(&test, candidates);
     for (size_t i = 0; i < candidates->count; i++) {
-        if (may_be_best(&test, candidates->items[i].rates)) {
+        const Rates rates = candidates->items[i].rates;
+        if (rates.tpr >= least_recall && may_be_best(&test, rates)) {
             double low;
             double high;
             threshold_range(candidates, (Pick){.model = choice->best.model, .candidate = i}, &low,
@@ -110,7 +129,8 @@ Status widen_threshold(Context *context, const Choice *choice, Estimate *thresho
             threshold->high = fmax(threshold->high, high);
         }
     }
-    threshold->high = may_be_best(&test, plain_rates(0, 0)) ? INFINITY : threshold->high;
+    threshold->high =
+        least_recall == 0 && may_be_best(&test, plain_rates(0, 0)) ? INFINITY : threshold->high;
     threshold->low = may_be_best(&test, plain_rates(1, 1)) ? -INFINITY : threshold->low;
     return ASSAY_OK;
 }
