@@ -116,9 +116,11 @@ void bootstrap_optimism(ResampleValues values, double training, Scale scale, dou
     const double value = fmin(fmax(training - estimates->optimism, scale.minimum), scale.maximum);
     const double half_width = critical_value(level, fmin(units, gaps.count) - 1) * error;
     Estimate found = stepped_interval(value, half_width, 0, scale, method);
-    /* Resamples take the rows' chance patterns for real, so the optimism may be twice as large. */
-    const double below = hypot(value - found.low, fmax(estimates->optimism, 0)) + fmax(bias, 0);
-    const double above = hypot(found.high - value, fmin(estimates->optimism, 0)) - fmin(bias, 0);
+    /* Resamples take the rows' chance patterns for real, so the optimism may be too small. A
+     * measure of calibration, which is at its ideal on the training rows, rests on it the most. */
+    const double doubt = estimates->optimism * (scale.ideal != NULL ? 2 : 1);
+    const double below = hypot(value - found.low, fmax(doubt, 0)) + fmax(bias, 0);
+    const double above = hypot(found.high - value, fmin(doubt, 0)) - fmin(bias, 0);
     found = estimate_within(value, value - below, value + above, scale, method);
     estimates->memorises =
         bias * estimates->optimism > 0 && fabs(bias) > critical_value(0.95, INFINITY) * error;

@@ -1,6 +1,7 @@
 """A metric in two cohorts, and the rows that `power` plans for an AUC. Scores are normal."""
 
 import math
+from dataclasses import dataclass
 from functools import partial
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -56,7 +57,8 @@ def two_cohorts(a: Cohort, b: Cohort, metric: str, random: Generator) -> dict[st
     }
 
 
-class Study(NamedTuple):
+@dataclass(frozen=True)
+class Study:
     auc: float
     prevalence: float
     difference: float | None = None

@@ -88,8 +88,9 @@ Status costed_rows_of(Context *context, const TestRows *rows, TestRows *costed,
     NEW_UNSET(context->arena, weights, source->row_count);
     for (size_t row = 0; row < source->row_count; row++) {
         const bool side = source->actual.classes[row] == rows->positive;
+        const Column *costs = source->error_costs[side];
         weights[row] = test_row_weight(rows, row) *
-                       (mean[side] > 0 ? source->error_costs[side]->numbers[row] / mean[side] : 1);
+                       (costs != NULL && mean[side] > 0 ? costs->numbers[row] / mean[side] : 1);
     }
     *weighed = *source;
     weighed->weights = weights;

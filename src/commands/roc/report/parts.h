@@ -12,8 +12,8 @@ const char *roc_point_name(Arena *arena, const RocFindings *findings, const RocP
 
 /* Whether a model was chosen, and measured on rows that did not choose it. */
 static inline bool roc_has_held_out(const RocFindings *findings) {
-    return findings->advice != ADVICE_STATE_COSTS && findings->stability.reason == NULL &&
-           findings->choice.best.model >= 0;
+    return findings->advice != ADVICE_STATE_COSTS && findings->choice.rows.predictions != NULL &&
+           findings->stability.reason == NULL && findings->choice.best.model >= 0;
 }
 
 /* The hull and the cost curves are for choosing by cost, or among given points. */
