@@ -25,6 +25,7 @@ static const struct {
 } defaults[] = {
     {IS_DIFFERENCE | IN_TIME_ORDER, &diebold_mariano_test},
     {IS_DIFFERENCE | ON_ITEMS, &stratified_test},
+    {IS_DIFFERENCE | IS_STEPPED | IN_CLUSTERS, &cr2_test},
     {IS_DIFFERENCE | IN_CLUSTERS, &wild_cluster_test},
 
     {IS_DIFFERENCE | IS_AUC, &adjusted_delong_test},
@@ -45,6 +46,7 @@ static const struct {
     {IS_DIFFERENCE | ON_DATASETS, &wilcoxon_test},
     {IS_DIFFERENCE, &skew_adjusted_t_test},
 
+    {IS_METRIC, &mover_interval},
     {IN_TIME_ORDER, &long_run_interval},
     {IN_STRATA | IS_MEAN, &stratified_interval},
     {ON_FOLDS | IS_MEAN, &log_t_interval},
@@ -65,7 +67,6 @@ static const struct {
     {IS_MEAN | ON_ITEMS | ON_FEW, &gaffke_interval},
     {IS_MEAN | ON_ITEMS, &guarded_t_interval},
     {IS_METRIC, &macro_jackknife_interval},
-    {IS_METRIC, &mover_interval},
     {IS_METRIC, &adjusted_delta_interval},
     {IS_MEAN, &adjusted_t_interval},
     {IS_AUC, &adjusted_delong_interval},

@@ -194,6 +194,7 @@ Statistic metric_statistic(const ModelPredictions *predictions, const Metric *me
                       (is_rate || (traits & METRIC_IS_PROPORTION) ? IS_PROPORTION : 0) |
                       (traits & METRIC_IS_AUC ? IS_AUC : 0) |
                       (traits & METRIC_IS_INFLATED ? IS_INFLATED : 0) |
+                      (traits & METRIC_IS_STEPPED ? IS_STEPPED : 0) |
                       (metric_has_influence(metric) ? IS_LINEARISED : 0),
         .scale = scale,
         .extremes = extremes,

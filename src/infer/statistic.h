@@ -20,6 +20,7 @@ typedef enum StatisticProperty {
     HAS_CLUSTER_TOTALS = 1U << 9U,    /* which CR2 needs */
     IS_QUICK_TO_RESAMPLE = 1U << 10U, /* or resamples were asked for */
     IS_UNADJUSTED = 1U << 11U, /* its interval is to show the standard error, with no margin */
+    IS_STEPPED = 1U << 12U,    /* a metric with corners or jumps */
 
     IS_LINEARISED = HAS_INFLUENCE | HAS_CLUSTER_TOTALS
 } StatisticProperty;

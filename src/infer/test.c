@@ -13,7 +13,7 @@ static Statistic difference_in_metric(const ComparisonData *data, SamplingDesign
     const Target *target = &data->predictions->actual;
     Statistic difference = metric_statistic(&rows, data->metric);
     difference.type = &metric_difference;
-    difference.properties &= IS_METRIC | IS_AUC | IS_LINEARISED;
+    difference.properties &= IS_METRIC | IS_AUC | IS_STEPPED | IS_LINEARISED;
     difference.target = target;
     difference.balanced = difference.balanced != NULL ? target : NULL;
     *design = design_of_rows(&rows);
@@ -109,6 +109,8 @@ static Status measure_model(Context *context, void *shared, size_t index) {
         return ASSAY_OK;
     }
     if (job->resamples == 0) {
+        const MetricInput input = evaluator_input(&evaluator, metric);
+        model->coarseness = coarseness_of(&input);
         model->influence = job->kept[index];
         return keep_influence(context, &statistic, &design, job->kept[index]);
     }

@@ -6,6 +6,7 @@
 #include "infer/passes.h"
 #include "infer/ranks.h"
 #include "infer/wild_bootstrap.h"
+#include "metric/mover.h"
 
 extern const Catalog test_catalog;
 
@@ -14,6 +15,7 @@ typedef struct MeasuredModel {
     Inference own;            /* its value and interval */
     const char *untestable;   /* why its rows cannot show the value's spread, else NULL */
     const double *influence;  /* by row; NULL for the bootstrap */
+    Coarseness coarseness;    /* what those miss */
     const double *replicates; /* on resamples that all models share; may be NULL */
     size_t replicate_count;
 } MeasuredModel;

@@ -121,6 +121,7 @@ Status calibration_of(Context *context, const ModelPredictions *predictions, Cal
     TRY(parallel_for(context, piece_count, bin_piece, &binning));
     double total = 0;
     double events = 0;
+    double expected = 0;
     for (size_t i = 0; i < CALIBRATION_BINS; i++) {
         const BinSums sums = join_pieces(&binning, piece_count, i);
         const double weight = sum_total(sums.weight);
@@ -131,7 +132,9 @@ Status calibration_of(Context *context, const ModelPredictions *predictions, Cal
                              .rate = sum_total(sums.events) / weight};
         total += weight;
         events += sum_total(sums.events);
+        expected += sum_total(sums.probability);
     }
+    found->probability = expected / total;
     found->rate = events / total;
     return ASSAY_OK;
 }

@@ -64,6 +64,7 @@ typedef struct CalibrationBin {
 
 typedef struct Calibration {
     CalibrationBin bins[CALIBRATION_BINS];
+    double probability; /* these two are of all rows */
     double rate;
 } Calibration;
 

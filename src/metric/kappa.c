@@ -175,8 +175,28 @@ static Status influence(Context *context, const MetricInput *input, MeanSample *
     return ASSAY_OK;
 }
 
-/* The plain kappa's serve for the weighted ones too: a slip to the far end of the order would move
- * those further, but to allow for it would make every interval on few rows useless. */
+/* With weights, the row that may be lacking costs half as much as the furthest mistake. All of
+ * that would leave no interval on few rows of any use. */
+static Status row_effects(Context *context, const MetricInput *input, const double *sizes,
+                          RowEffects *effects) {
+    TRY(margins_row_effects(context, input, sizes, effects));
+    if (settings_of(input)->power == 0) {
+        return ASSAY_OK;
+    }
+    Weighted *of = NULL;
+    TRY(weigh(context, input, &of));
+    double rows = 0;
+    double furthest = 0;
+    for (size_t label = 0; label < input->predictions->actual.class_count; label++) {
+        rows += sizes[label];
+        for (size_t other = 0; other < label; other++) {
+            furthest = fmax(furthest, distance(of, label, other));
+        }
+    }
+    effects->fall = fmax(effects->fall, furthest / 2 / of->expected / rows);
+    return ASSAY_OK;
+}
+
 const MetricType kappa_metric = {
     .entry = {"kappa", "Cohen's agreement beyond chance", parameters, sizeof(Settings)},
     .scale = {.minimum = -1, .maximum = 1},
@@ -185,7 +205,7 @@ const MetricType kappa_metric = {
     .value = value,
     .sufficient_statistics = margins_statistics,
     .influence = influence,
-    .row_effects = margins_row_effects,
+    .row_effects = row_effects,
     .baseline = margins_baseline,
     .no_information = margins_no_information,
     .formula = FORMULA_KAPPA,

@@ -4,7 +4,7 @@
 
 /* Where the two distributions are one, the critical value of the greatest gap is this many standard
  * errors beyond that of a single gap: 2 (1.36) - 1.96, and a little more. */
-static const double MAX_SELECTION = 0.85;
+static const double MAX_SELECTION = 1;
 
 typedef struct Cut {
     double score;
@@ -82,6 +82,15 @@ static Status mover_margins(Context *context, const MetricInput *input, double z
     return ASSAY_OK;
 }
 
+/* The widest cut tends to lie where a small class has no row on one side, and so shows no variance.
+ */
+static Coarseness coarseness(const MetricInput *input) {
+    const RocCurve *curve = input->statistics;
+    return (Coarseness){.row = 2 * hypot(1 / curve->positives.size, 1 / curve->negatives.size)};
+}
+
+static const Stepped stepped = {coarseness};
+
 const MetricType ks_metric = {
     .entry = {.name = "ks",
               .summary = "the greatest gap between the true and false positive rates"},
@@ -91,4 +100,5 @@ const MetricType ks_metric = {
     .value = value,
     .influence = influence,
     .mover_margins = mover_margins,
+    .details = &stepped,
 };

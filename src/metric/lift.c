@@ -40,11 +40,11 @@ static Status value(Context *context, const MetricInput *input, Measurement *fou
     return ASSAY_OK;
 }
 
-/* The shares of the rows between which the cut may truly lie. */
+/* The shares of the rows between which the cut may truly lie, kept clear of 0 and 1. */
 static void find_tops(const RocCurve *curve, double top, double z, double tops[2]) {
     const double span = level_margin(top, roc_curve_size(curve, curve->negatives.share), z);
     tops[0] = fmax(top - span, top / 4);
-    tops[1] = fmin(top + span, 1);
+    tops[1] = fmin(top + span, 1 - (1 - top) / 4);
 }
 
 /* A positive moves the recall at the cut. Any flagged row pushes out one at the cut, which costs
@@ -65,7 +65,18 @@ static Status influence(Context *context, const MetricInput *input, MeanSample *
     return cutoff_sample(context->arena, curve, rows, sample);
 }
 
-/* Given the shares of positives above the cut and below it. */
+/* The shares of positives above a cut and below it. */
+typedef struct Shares {
+    double above;
+    double below;
+} Shares;
+
+static Shares shares_at(const RocCurve *curve, double top) {
+    const double recall = cut_at(curve, top).recall;
+    return (Shares){fmin(curve->positives.share * recall / top, 1),
+                    fmin(curve->positives.share * (1 - recall) / (1 - top), 1)};
+}
+
 static double lift_of(double top, double above, double below) {
     return above / (top * above + (1 - top) * below);
 }
@@ -76,10 +87,9 @@ static Status mover_margins(Context *context, const MetricInput *input, double z
     (void)context;
     const RocCurve *curve = input->statistics;
     const double top = top_of(input->metric);
-    const double recall = cut_at(curve, top).recall;
-    const double lift = recall / top;
-    const double above = fmin(curve->positives.share * lift, 1);
-    const double below = fmin(curve->positives.share * (1 - recall) / (1 - top), 1);
+    const double above = shares_at(curve, top).above;
+    const double below = shares_at(curve, top).below;
+    const double lift = lift_of(top, above, below);
     const double flagged = top * roc_curve_size(curve, above);
     const double rest = (1 - top) * roc_curve_size(curve, below);
     double tops[2];
@@ -90,9 +100,11 @@ static Status mover_margins(Context *context, const MetricInput *input, double z
                        margins_between(lift, lift_of(top, above, wilson_end(below, rest, -z)),
                                        lift_of(top, above, wilson_end(below, rest, z))),
                        0);
+    const Shares fewer = shares_at(curve, tops[0]);
+    const Shares more = shares_at(curve, tops[1]);
     *margins = margins_joined(*margins,
-                              margins_between(lift, cut_at(curve, tops[0]).recall / tops[0],
-                                              cut_at(curve, tops[1]).recall / tops[1]),
+                              margins_between(lift, lift_of(top, fewer.above, fewer.below),
+                                              lift_of(top, more.above, more.below)),
                               0);
     return ASSAY_OK;
 }
@@ -101,6 +113,14 @@ static void narrow_scale(const Metric *metric, const Target *target, Scale *scal
     (void)target;
     scale->maximum = 1 / top_of(metric);
 }
+
+/* Since a tie counts in part, there are no jumps. */
+static Coarseness coarseness(const MetricInput *input) {
+    const RocCurve *curve = input->statistics;
+    return (Coarseness){.row = 1 / (curve->positives.size * top_of(input->metric))};
+}
+
+static const Stepped stepped = {coarseness};
 
 const MetricType lift_metric = {
     .entry = {"lift", "how many times as common positives are among the top scores", parameters,
@@ -112,4 +132,5 @@ const MetricType lift_metric = {
     .influence = influence,
     .mover_margins = mover_margins,
     .narrow_scale = narrow_scale,
+    .details = &stepped,
 };

@@ -8,7 +8,7 @@
 /* Errors are first counted in buckets, by the leading bits of their keys, if they are this many. */
 enum { MIN_BUCKETED_ROWS = 1 << 15, BUCKET_SHIFT = 47, BUCKETS = 1 << 16 };
 
-static const double MAX_Z = 9;        /* of any confidence level */
+static const double MAX_Z = 60;       /* of any level and design effect but the most extreme */
 static const double ROUNDING = 1e-13; /* of a share of the weight */
 
 /* The errors around the median, in order. */
@@ -155,6 +155,28 @@ static Status mover_margins(Context *context, const MetricInput *input, double z
     return ASSAY_OK;
 }
 
+/* The widest gap within the interval that lies beside the median, and has a tie at either end. */
+static Coarseness coarseness(const MetricInput *input) {
+    const Middle *middle = input->statistics;
+    const double span = level_margin(0.5, middle->size, SLOPE_SPAN);
+    const double median = median_of(middle);
+    const uint64_t *keys = middle->keys;
+    Coarseness found = {0};
+    for (size_t i = 0; i + 1 < middle->count; i++) {
+        const double lower = sort_key_value(keys[i]);
+        const double upper = sort_key_value(keys[i + 1]);
+        const bool has_tie = (i > 0 && keys[i - 1] == keys[i]) ||
+                             (i + 2 < middle->count && keys[i + 2] == keys[i + 1]);
+        if (has_tie && lower <= median && median <= upper &&
+            fabs(middle->passed[i] - 0.5) <= span) {
+            found.jump = fmax(found.jump, upper - lower);
+        }
+    }
+    return found;
+}
+
+static const Stepped stepped = {coarseness};
+
 const MetricType median_ae_metric = {
     .entry = {.name = "median_ae", .summary = "the median absolute error"},
     .target = OF_NUMBERS,
@@ -166,4 +188,5 @@ const MetricType median_ae_metric = {
     .sufficient_statistics = find_middle,
     .influence = influence,
     .mover_margins = mover_margins,
+    .details = &stepped,
 };

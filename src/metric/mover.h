@@ -37,4 +37,28 @@ static inline RowEffects margins_joined(RowEffects a, RowEffects b, double corre
         sqrt(a.rise * a.rise + b.rise * b.rise + 2 * correlation * a.rise * b.rise)};
 }
 
+/* What influence values miss of a metric that moves in steps. */
+typedef struct Coarseness {
+    double row;  /* about how far one row moves it, where a small sample may hold no such row */
+    double jump; /* how far it moves if its cutoff crosses a tie that it may truly lie beyond */
+} Coarseness;
+
+/* The `details` of a type that is METRIC_IS_STEPPED. */
+typedef struct Stepped {
+    Coarseness (*coarseness)(const MetricInput *input);
+} Stepped;
+
+/* The metric must be defined on the rows. */
+static inline Coarseness coarseness_of(const MetricInput *input) {
+    const MetricType *type = input->metric->type;
+    return type->traits & METRIC_IS_STEPPED ? ((const Stepped *)type->details)->coarseness(input)
+                                            : (Coarseness){0};
+}
+
+/* A jump is taken whole or not at all, so it adds to the other errors, and not in squares. */
+static inline RowEffects margins_with_jumps(RowEffects all, RowEffects own, RowEffects jumps) {
+    return (RowEffects){fmax(all.fall, own.fall + jumps.fall),
+                        fmax(all.rise, own.rise + jumps.rise)};
+}
+
 #endif

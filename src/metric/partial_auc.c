@@ -1,6 +1,7 @@
 /* The area A under the ROC curve up to a false positive rate f, on McClish's (1989) scale, where
  * guessing gives 1/2 and a perfect model 1: (1 + (A - f^2 / 2) / (f - f^2 / 2)) / 2. O(n) on the
  * sorted scores. Checked against scikit-learn's roc_auc_score with max_fpr. */
+#include "base/sort.h"
 #include "metric/roc_curve.h"
 
 typedef struct Settings {
@@ -75,24 +76,62 @@ static double influence_at(const RocCurve *curve, double limit, Area all, RocSeg
     return (limit * all.recall - all.area - outscored) / curve->negatives.share;
 }
 
+/* Only the rows within the limit differ among their class, so only those are sorted. */
 static Status influence(Context *context, const MetricInput *input, MeanSample *sample) {
     const RocCurve *curve = input->statistics;
     const ScoredRows *rows = &curve->ranking->source;
     const double limit = limit_of(input);
+    const double stretch = stretch_of(limit);
     const Area all = area_to(curve, limit);
     const double last = roc_crossing(curve, (Rates){.fpr = 1}, limit).score;
     const RocSegment beyond = {.above = {1, 1}, .through = {1, 1}};
+    const double outside[] = {stretch * influence_at(curve, limit, all, beyond, false),
+                              stretch * influence_at(curve, limit, all, beyond, true)};
     double *values = NULL;
+    uint64_t *keys = NULL;
+    int32_t *within = NULL;
     NEW_UNSET(context->arena, values, rows->count);
+    NEW_UNSET(context->arena, keys, rows->count);
+    NEW_UNSET(context->arena, within, rows->count);
+    size_t count = 0;
     for (size_t row = 0; row < rows->count; row++) {
         const double score = rows->scores[row * rows->stride];
-        const RocSegment segment = score >= last ? roc_segment_at(curve, score) : beyond;
-        values[row] = stretch_of(limit) * influence_at(curve, limit, all, segment,
-                                                       rows->classes[row] == rows->positive);
+        values[row] = outside[rows->classes[row] == rows->positive];
+        keys[count] = sort_key(-score);
+        within[count] = (int32_t)row;
+        count += score >= last;
+    }
+    TRY(sort_keys(context->arena, keys, within, count));
+    RocCorner at = {0};
+    bool has_corner = roc_next_corner(curve, &at);
+    for (size_t i = 0; i < count; i++) {
+        while (has_corner && sort_key(-at.segment.score) < keys[i]) {
+            has_corner = roc_next_corner(curve, &at);
+        }
+        RocSegment segment = has_corner ? at.segment : beyond;
+        if (has_corner &&
+            sort_key(-segment.score) != keys[i]) { /* a negative between two corners */
+            segment.above.fpr = segment.through.fpr = 0;
+            segment.through.tpr = segment.above.tpr;
+        }
+        values[within[i]] = stretch * influence_at(curve, limit, all, segment,
+                                                   rows->classes[within[i]] == rows->positive);
     }
     sample->values = values;
     return ASSAY_OK;
 }
+
+/* A negative with the highest score takes room from all the positives within the limit, which
+ * may truly lie somewhat further on. */
+static Coarseness coarseness(const MetricInput *input) {
+    const RocCurve *curve = input->statistics;
+    const double limit = limit_of(input);
+    const double span = level_margin(limit, curve->negatives.size, SLOPE_SPAN);
+    const double recall = roc_crossing(curve, (Rates){.fpr = 1}, limit + span / 2).above.tpr;
+    return (Coarseness){.row = stretch_of(limit) * recall / curve->negatives.size};
+}
+
+static const Stepped stepped = {coarseness};
 
 const MetricType partial_auc_metric = {
     .entry = {"partial_auc", "the auc up to a false positive rate, scaled so that guessing is 0.5",
@@ -102,4 +141,5 @@ const MetricType partial_auc_metric = {
     .traits = METRIC_SHARES_STATISTICS | METRIC_IS_STEPPED,
     .value = value,
     .influence = influence,
+    .details = &stepped,
 };

@@ -70,6 +70,27 @@ static Status influence(Context *context, const MetricInput *input, MeanSample *
     return cutoff_sample(context->arena, curve, rows, sample);
 }
 
+static double precision_at(const RocCurve *curve, Rates rates) {
+    const double found = curve->positives.share * rates.tpr;
+    return found / (found + curve->negatives.share * rates.fpr);
+}
+
+static bool is_tie(RocSegment segment) {
+    return segment.through.tpr > segment.above.tpr && segment.through.fpr > segment.above.fpr;
+}
+
+/* What the ties on each side of the threshold do to the precision, if it may truly lie beyond them.
+ */
+static RowEffects find_jumps(const RocCurve *curve, double recall, double span) {
+    const RocSegment last = roc_crossing(curve, (Rates){.tpr = 1}, recall - SHORTFALL);
+    const RocSegment next = roc_crossing(curve, (Rates){.tpr = 1}, last.through.tpr);
+    const double precision = precision_at(curve, last.through);
+    const bool may_rise = is_tie(last) && last.above.tpr > 0 && last.above.tpr >= recall - span;
+    const bool may_fall = is_tie(next) && last.through.tpr < recall + span;
+    return (RowEffects){may_fall ? fmax(precision - precision_at(curve, next.through), 0) : 0,
+                        may_rise ? fmax(precision_at(curve, last.above) - precision, 0) : 0};
+}
+
 /* The precision's error at the threshold and the threshold's own both grow with the true positives,
  * which gives them a correlation of sqrt((1 - precision) (1 - recall)). */
 static Status mover_margins(Context *context, const MetricInput *input, double z,
@@ -79,13 +100,25 @@ static Status mover_margins(Context *context, const MetricInput *input, double z
     const double recall = recall_of(input);
     const Cut cut = cut_at(curve, recall);
     const double span = level_margin(recall, curve->positives.size, z);
-    *margins = margins_joined(
-        wilson_margins(cut.precision, cut.flagged * roc_curve_size(curve, cut.precision), z),
-        margins_between(cut.precision, cut_at(curve, recall - span).precision,
-                        cut_at(curve, recall + span).precision),
-        sqrt((1 - cut.precision) * (1 - cut.recall)));
+    const RowEffects own =
+        wilson_margins(cut.precision, cut.flagged * roc_curve_size(curve, cut.precision), z);
+    const RowEffects moved = margins_between(cut.precision, cut_at(curve, recall - span).precision,
+                                             cut_at(curve, recall + span).precision);
+    const double correlation = sqrt((1 - cut.precision) * (1 - cut.recall));
+    *margins = margins_with_jumps(margins_joined(own, moved, correlation), own,
+                                  find_jumps(curve, recall, span));
     return ASSAY_OK;
 }
+
+static Coarseness coarseness(const MetricInput *input) {
+    const RocCurve *curve = input->statistics;
+    const double recall = recall_of(input);
+    const RowEffects jumps =
+        find_jumps(curve, recall, level_margin(recall, curve->positives.size, SLOPE_SPAN));
+    return (Coarseness){.jump = fmax(jumps.fall, jumps.rise)};
+}
+
+static const Stepped stepped = {coarseness};
 
 const MetricType precision_at_recall_metric = {
     .entry = {"precision_at_recall", "the most precision that keeps a recall", parameters,
@@ -96,4 +129,5 @@ const MetricType precision_at_recall_metric = {
     .value = value,
     .influence = influence,
     .mover_margins = mover_margins,
+    .details = &stepped,
 };

@@ -135,11 +135,6 @@ RocSegment roc_crossing(const RocCurve *curve, Rates mixture, double level) {
                         rates_before(curve, key), rates_before(curve, key + 1)};
 }
 
-RocSegment roc_segment_at(const RocCurve *curve, double score) {
-    const uint64_t key = sort_key(-score);
-    return (RocSegment){score, rates_before(curve, key), rates_before(curve, key + 1)};
-}
-
 RocCorner roc_corners_from(const RocCurve *curve, double score) {
     const uint64_t key = sort_key(-score);
     return (RocCorner){.positive_end = place_of(&curve->positives, key),

@@ -53,9 +53,6 @@ typedef struct RocSegment {
  * the curve. O(log n). */
 RocSegment roc_crossing(const RocCurve *curve, Rates mixture, double level);
 
-/* O(log n). */
-RocSegment roc_segment_at(const RocCurve *curve, double score);
-
 /* The curve's corners, which follow each score that positives have. */
 typedef struct RocCorner {
     RocSegment segment;

@@ -5,6 +5,7 @@
 #include "infer/interval/intervals.h"
 
 #include "metric/class_sizes.h"
+#include "metric/mover.h"
 #include "metric/probability.h"
 
 #include <math.h>
@@ -45,7 +46,8 @@ static void bound_ranking(const Statistic *statistic, SampleSummary summary, dou
         positives = statistic->class_sizes[scored_class(statistic->target)];
     }
     const double value = summary.value;
-    const double variance = summary.standard_error * summary.standard_error;
+    const MetricInput input = evaluator_input(statistic->evaluator, statistic->metric);
+    const double variance = pow(hypot(summary.standard_error, coarseness_of(&input).row / 2), 2);
     const double added = MISPLACED_ROWS / rows;
     const double trials =
         variance > 0 ? (value * (1 - value) + added) / (variance + added / rows) : rows;

@@ -8,6 +8,9 @@
 /* A difference or a standard error below this share of the metric's values comes of rounding. */
 static const double ROUNDING = 1e-13;
 
+/* Of a jump, in a standard error; the influence values' slope already holds some of it. */
+static const double JUMP_SHARE = 0.25;
+
 static const MeasuredModel *model_a(const Statistic *pair) {
     return &pair->data->measured[pair->a_model];
 }
@@ -59,6 +62,15 @@ static Status summarise_replicates(Context *context, const Statistic *pair,
     return ASSAY_OK;
 }
 
+/* Two models may happen to agree on the few rows that decide a stepped metric, so half of one
+ * disagreement is added in squares. And where ties make it jump, equal models may land on either
+ * side, so the half-width grows by about that jump. The rule is assay's own. */
+static double allow_for_steps(double standard_error, const MeasuredModel *a,
+                              const MeasuredModel *b) {
+    return hypot(standard_error, fmax(a->coarseness.row, b->coarseness.row) / 2) +
+           JUMP_SHARE * fmax(a->coarseness.jump, b->coarseness.jump);
+}
+
 static Status summarise_gap(Context *context, const Statistic *pair, const SamplingDesign *design,
                             VarianceEstimator estimator, SampleSummary *summary) {
     static const char *const names[2][2] = {{"delta", "cluster-delta"},
@@ -74,6 +86,7 @@ static Status summarise_gap(Context *context, const Statistic *pair, const Sampl
         TRY(influence_gaps(context, pair, design, &gaps));
         TRY(summarise_sample(context, gaps, estimator, pair->balanced, summary));
         summary->name = names[(pair->properties & IS_AUC) != 0][design->clusters != NULL];
+        summary->standard_error = allow_for_steps(summary->standard_error, a, b);
     }
     const double difference = a->own.estimate.value - b->own.estimate.value;
     const double slack = ROUNDING * fmax(fabs(a->own.estimate.value), fabs(b->own.estimate.value));

@@ -8,33 +8,107 @@
 
 enum { MAX_DRAWN_CLASSES = 30, CLASSES_IN_EXCERPT = 20 };
 
+static const double HISTOGRAM_HEIGHT = 0.14; /* of the frame */
+
+/* An outline along the foot of the frame, whose heights are in no unit of the axis. */
+static void draw_histogram(const RiskHistogram *histogram, Figure *figure) {
+    enum { CORNERS = 2 * HISTOGRAM_BARS };
+    double tallest = 0;
+    for (size_t bar = 0; bar < HISTOGRAM_BARS; bar++) {
+        tallest = fmax(tallest, histogram->shares[bar]);
+    }
+    double x[CORNERS];
+    double tops[CORNERS];
+    double feet[CORNERS];
+    for (size_t corner = 0; corner < CORNERS; corner++) {
+        const size_t bar = corner / 2;
+        x[corner] = histogram_edge(histogram, (double)(bar + corner % 2));
+        tops[corner] = histogram_edge(histogram, HISTOGRAM_HEIGHT * HISTOGRAM_BARS *
+                                                     histogram->shares[bar] / tallest);
+        feet[corner] = histogram->least;
+    }
+    figure_add(figure, &(Series){.name = "rows",
+                                 .mark = MARK_LINE,
+                                 .emphasis = EMPHASIS_REFERENCE,
+                                 .count = CORNERS,
+                                 .x = x,
+                                 .y = tops,
+                                 .low = feet,
+                                 .high = tops});
+}
+
+static void draw_curve(Arena *arena, const Reliability *reliability, Points *points,
+                       Figure *figure) {
+    const CalibrationCurve *curve = &reliability->curve;
+    for (size_t i = 0; i < CALIBRATION_POINTS; i++) {
+        points_add(points, curve->points[i].probability, curve->points[i].observed, NULL);
+    }
+    const double intercept = reliability->summaries[CALIBRATION_INTERCEPT].value;
+    const double slope = reliability->summaries[CALIBRATION_SLOPE].value;
+    const char *name = isnan(intercept + slope)
+                           ? "observed"
+                           : phrase(arena, "observed: intercept %s, slope %s",
+                                    number_fixed(intercept, 2).text, number_fixed(slope, 2).text);
+    points_draw(points, figure, (Series){.name = name, .mark = MARK_LINE});
+}
+
+static void draw_bins(Arena *arena, const Reliability *reliability, Points *points,
+                      Figure *figure) {
+    for (size_t i = 0; i < CALIBRATION_BINS; i++) {
+        const CalibrationBin *bin = &reliability->calibration.bins[i];
+        if (bin->rows > 0) {
+            points_add(points, bin->probability, reliability->rates[i],
+                       phrase(arena, "%s row%s", number_count(bin->rows).text, plural(bin->rows)));
+        }
+    }
+    points_draw(points, figure, (Series){.mark = MARK_POINTS});
+}
+
+static const char *describe_reliability(const Context *context, const Reliability *reliability) {
+    const NumberText level = number_rounded(100 * context->level, 6);
+    const char *drawn =
+        reliability->curve.knot_count == 0
+            ? phrase(context->arena, "Rows are in %d bins, with %s%% confidence intervals.",
+                     CALIBRATION_BINS, level.text)
+            : phrase(context->arena, "The smooth curve has its %s%% confidence band.", level.text);
+    return phrase(context->arena,
+                  "%s Below the diagonal, the probabilities are too high. The histogram shows how "
+                  "they are spread.",
+                  drawn);
+}
+
+/* Bins stand in for a curve that cannot be fitted. */
 static Status draw_reliability(Context *context, const Reliability *reliability, const char *name,
                                const char *whose, Report *report) {
     Arena *arena = context->arena;
     const char *event = reliability->event;
-    const char *claim = event == NULL ? "probability of the likeliest class"
-                                      : phrase(arena, "probability given to '%s'", event);
-    const char *caption = phrase(
-        arena,
-        "Rows are put in %d bins by probability; lines are %s%% confidence intervals. Below the "
-        "diagonal, the probabilities are too high.",
-        CALIBRATION_BINS, number_rounded(100 * context->level, 6).text);
-    Axis across = {.label = claim, .style = STYLE_PERCENT, .maximum = 1};
+    const RiskHistogram *histogram = &reliability->histogram;
+    const Axis across = {.label = event == NULL ? "probability of the likeliest class"
+                                                : phrase(arena, "probability given to '%s'", event),
+                         .style = STYLE_PERCENT,
+                         .minimum = histogram->least,
+                         .maximum = 1,
+                         .is_logarithmic = histogram->is_logarithmic};
     Axis up = across;
     up.label = event == NULL ? "how often it was right" : "how often that was the class";
-    Figure *figure =
-        report_figure(report, name, phrase(arena, "Reliability of %s", whose), caption, across, up);
-    figure_add(figure, &(Series){.mark = MARK_LINE, .emphasis = EMPHASIS_REFERENCE, .count = 2});
+    Figure *figure = report_figure(report, name, phrase(arena, "Reliability of %s", whose),
+                                   describe_reliability(context, reliability), across, up);
+    const double ends[] = {histogram->least, 1};
+    draw_histogram(histogram, figure);
+    figure_add(figure, &(Series){.name = "ideal",
+                                 .mark = MARK_LINE,
+                                 .emphasis = EMPHASIS_REFERENCE,
+                                 .is_dashed = true,
+                                 .count = 2,
+                                 .x = ends,
+                                 .y = ends});
     Points points;
-    TRY(points_open(arena, CALIBRATION_BINS, &points));
-    for (size_t i = 0; i < CALIBRATION_BINS; i++) {
-        const CalibrationBin *bin = &reliability->calibration.bins[i];
-        if (bin->rows > 0) {
-            points_add(&points, bin->probability, reliability->rates[i],
-                       phrase(arena, "%s row%s", number_count(bin->rows).text, plural(bin->rows)));
-        }
+    TRY(points_open(arena, CALIBRATION_POINTS, &points));
+    if (reliability->curve.knot_count > 0) {
+        draw_curve(arena, reliability, &points, figure);
+    } else {
+        draw_bins(arena, reliability, &points, figure);
     }
-    points_draw(&points, figure, (Series){.mark = MARK_POINTS});
     return ASSAY_OK;
 }
 

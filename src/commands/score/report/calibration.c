@@ -1,5 +1,21 @@
-/* Telling the reliability table and the parts of the Brier score. */
+/* Telling how well probabilities are calibrated. */
 #include "commands/score/report/parts.h"
+
+#include "report/points.h"
+
+#include <math.h>
+
+enum { MAX_NOTES = 3, MAX_NAMED_MODELS = 5 };
+
+static const struct {
+    const char *key;
+    const char *label;
+    const char *meaning;
+} summaries[SUMMARY_COUNT] = {
+    [OBSERVED_EXPECTED] = {"observed_expected", "observed / expected",
+                           "1 is ideal; above it, they are too low"},
+    [CALIBRATION_INTERCEPT] = {"intercept", "intercept", "0 is ideal; above it, they are too low"},
+    [CALIBRATION_SLOPE] = {"slope", "slope", "1 is ideal; below it, they are too extreme"}};
 
 static const struct {
     const char *key;
@@ -32,6 +48,33 @@ static void put_bins(const DetailsReport *details, bool with_ranges, Value *list
                             100 * (i + 1) / CALIBRATION_BINS));
         }
     }
+}
+
+static void put_curve(const CalibrationCurve *curve, Value *list) {
+    for (size_t i = 0; curve->knot_count > 0 && i < CALIBRATION_POINTS; i++) {
+        Value *row = put_object(list, NULL);
+        put_number(row, "probability", curve->points[i].probability);
+        put_estimate(row, "observed", curve->points[i].observed);
+    }
+}
+
+static void show_summaries(const DetailsReport *details, const char *event) {
+    Value *rows = report_loose_list(details->report);
+    for (size_t i = 0; i < SUMMARY_COUNT; i++) {
+        Value *row = put_object(rows, NULL);
+        put_text(row, "measure", summaries[i].label);
+        put_estimate(row, "estimate", details->found->reliability->summaries[i]);
+        put_text(row, "meaning", summaries[i].meaning);
+    }
+    View *view =
+        event != NULL
+            ? report_table(details->report, "calibration_summary", rows,
+                           "Calibration of the probabilities of '%s'%s", event, details->whose)
+            : report_table(details->report, "calibration_summary", rows,
+                           "Calibration of the likeliest class's probabilities%s", details->whose);
+    view_column(view, "measure", "measure", STYLE_PLAIN);
+    view_column(view, "value", "estimate", STYLE_PLAIN);
+    view_column(view, "meaning", "meaning", STYLE_PLAIN);
 }
 
 static void show_bins(const DetailsReport *details, const char *event) {
@@ -78,13 +121,101 @@ void tell_calibration(const DetailsReport *details) {
     const char *event = details->found->reliability->event;
     Value *into = put_object(details->card->result, "calibration");
     put_text(into, "class", event);
+    for (size_t i = 0; i < SUMMARY_COUNT; i++) {
+        put_estimate(into, summaries[i].key, details->found->reliability->summaries[i]);
+    }
+    put_curve(&details->found->reliability->curve, put_list(into, "curve"));
     put_bins(details, false, put_list(into, "bins"));
     Value *brier = put_object(into, "brier");
     for (size_t part = 0; part < BRIER_PART_COUNT; part++) {
         put_estimate(brier, parts[part].key, details->found->reliability->brier[part]);
     }
     if (details->whose != NULL) {
+        show_summaries(details, event);
         show_bins(details, event);
+        report_detail(details->report, true);
         show_parts(details, event);
+        report_detail(details->report, false);
     }
+}
+
+/* Two digits tell a fault well enough. */
+static const char *percent(Arena *arena, double share) {
+    const double rest = fmin(share, 1 - share);
+    const int decimals = rest > 0 && rest < 0.1 ? (int)fmin(-floor(log10(rest)) - 1, 8) : 0;
+    return phrase(arena, "%s%%", number_fixed(100 * share, decimals).text);
+}
+
+static const char *describe_level(Arena *arena, const Reliability *found) {
+    const char *said = percent(arena, found->calibration.probability);
+    const char *seen = percent(arena, found->calibration.rate);
+    const double ratio = found->summaries[OBSERVED_EXPECTED].value;
+    const double factor = fmax(ratio, 1 / ratio);
+    const char *fault = ratio > 1 ? "too low" : "too high";
+    if (found->event == NULL) {
+        return phrase(arena, "%s: they average %s, but it is right on %s of the rows.", fault, said,
+                      seen);
+    }
+    if (isfinite(factor) && factor >= 1.15) {
+        fault = phrase(arena, "%s times %s", number_fixed(factor, factor < 10 ? 1 : 0).text, fault);
+    }
+    return phrase(arena, "%s: they average %s, but %s of the rows are '%s'.", fault, said, seen,
+                  found->event);
+}
+
+static const char *describe_slope(Arena *arena, const Reliability *found) {
+    const double slope = found->summaries[CALIBRATION_SLOPE].value;
+    return phrase(arena, "%s (slope %s, where 1 is ideal).",
+                  slope <= 0  ? "the wrong way round"
+                  : slope < 1 ? "too extreme"
+                              : "too timid",
+                  number_fixed(slope, 2).text);
+}
+
+static void note_faults(Context *context, const Scorecard *card, const Reliability *found) {
+    Arena *arena = context->arena;
+    const Miscalibration faults = found->faults;
+    Buffer text = {.arena = arena};
+    buffer_format(
+        &text, "On %s, %s probabilities of %s are %s", card->dataset,
+        text_equal(card->model, card->dataset) ? "the" : phrase(arena, "%s's", card->model),
+        found->event != NULL ? phrase(arena, "'%s'", found->event) : "the likeliest class",
+        faults.in_level   ? describe_level(arena, found)
+        : faults.in_slope ? describe_slope(arena, found)
+                          : "wrong in part of their range.");
+    if (faults.in_level && faults.in_slope) {
+        buffer_format(&text, " They are also %s", describe_slope(arena, found));
+    }
+    if (faults.in_slope || faults.in_shape) {
+        const CalibrationPoint *point = &found->curve.points[faults.example];
+        buffer_format(&text, " Where they say %s, the true chance is about %s.",
+                      percent(arena, point->probability), percent(arena, point->observed.value));
+    }
+    add_note(context, NOTE_MISCALIBRATED,
+             "%s Recalibrate them on other rows before taking them as chances.",
+             buffer_text(&text));
+}
+
+Status note_miscalibration(Context *context, const ScoreFindings *findings);
+Status note_miscalibration(Context *context, const ScoreFindings *findings) {
+    size_t notes = 0;
+    TextList others = {0};
+    for (size_t i = 0; i < findings->prediction_card_count; i++) {
+        const Scorecard *card = &findings->cards.items[i];
+        const Reliability *found = findings->details[i].reliability;
+        if (found == NULL || !is_miscalibrated(found->faults)) {
+            continue;
+        }
+        if (notes++ < MAX_NOTES) {
+            note_faults(context, card, found);
+        } else {
+            TRY(text_list_add(context->arena, &others,
+                              model_on_dataset(context->arena, card->model, card->dataset)));
+        }
+    }
+    if (others.count > 0) {
+        add_note(context, NOTE_MISCALIBRATED, "The probabilities of %s are clearly wrong too.",
+                 names_text(context->arena, others.items, others.count, MAX_NAMED_MODELS));
+    }
+    return ASSAY_OK;
 }
