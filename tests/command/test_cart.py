@@ -157,3 +157,28 @@ def test_one_level_against_the_rest_costs_the_same_bits_on_either_side(assay, cl
     assert sorted(rule["conditions"] for rule in result["rules"]) == ["c != p", "c = p"]
     nodes, level, predictions = 3, np.log2(4), 2
     assert result["criteria"]["model_bits"] == pytest.approx(nodes + level + predictions)
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("missing", ["low", "high", "apart"])
+def test_a_forest_finds_a_threshold_that_lies_within_a_quantile(assay, classes, missing):
+    random = np.random.default_rng(3)
+    frame = pd.DataFrame(random.uniform(size=(3000, 3)), columns=["a", "b", "c"])
+    is_high = (frame["b"] > 0.3217) | (missing == "apart")
+    frame["b"] += is_high  # a gap, so that every sample puts the threshold between the same rows
+    lacks = random.random(3000) < 0.1
+    frame.loc[lacks, "b"] = np.nan
+    is_high[lacks] = missing == "high"
+    others = random.integers(1, max(classes, 2), 3000)
+    frame["y"] = [f"c{label}" for label in others * ~is_high] if classes else is_high * 1.0
+    (found,) = outputs(assay, frame, ["forest:trees=5,depth=1,features=3"])
+    assert found == pytest.approx(is_high.to_numpy(float))
+
+
+@pytest.mark.parametrize("classes", [0, 2, 5])
+def test_large_nodes_are_cut_where_scikit_learn_cuts_them(assay, classes):
+    frame = sample(4, rows=6000, classes=classes, missing=0.05)
+    (found,) = outputs(assay, frame, ["cart:alpha=0,min_leaf=150"], "--weight", "w")
+    assert found == pytest.approx(
+        reference(frame, min_weight_fraction_leaf=150 / frame["w"].sum())[0]
+    )

@@ -67,6 +67,7 @@ const Learner cart_learner = {
     .entry = {"cart", "a binary classification or regression tree, pruned by cost-complexity",
               parameters, sizeof(CartSettings)},
     .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
+    .revision = 1,
     .fit = fit,
     .predict = predict,
     .complexity = complexity,

@@ -25,6 +25,7 @@ typedef struct Forest {
 typedef struct ForestJob {
     const Training *training;
     Examples examples;
+    const uint8_t *const *bins;
     bool is_weighted;
     Forest *forest;
     Arena *arena; /* the model's */
@@ -79,6 +80,7 @@ static Status grow_tree(Context *context, void *shared, size_t index) {
                      .arena = context->arena,
                      .limits = job->forest->limits,
                      .random = &random,
+                     .bins = job->bins,
                      .tree = {.dataset = job->training->dataset}};
     TRY(progress_poll(context));
     TRY(draw_sample(context->arena, job, &random, &grower.examples));
@@ -122,6 +124,7 @@ static Status fit(Context *context, const Training *training, const void **model
                      .arena = context->arena,
                      .arena_lock = PTHREAD_MUTEX_INITIALIZER};
     TRY(examples_gather(context, context->arena, training, &job.examples));
+    TRY(examples_bin(context, training->dataset, &job.examples, &job.bins));
     for (size_t index = 0; index < job.examples.count; index++) {
         job.is_weighted |= job.examples.items[index].weight != job.examples.unit_weight;
     }
@@ -170,6 +173,7 @@ const Learner forest_learner = {
     .entry = {"forest", "a random forest of classification or regression trees", parameters,
               sizeof(ForestSettings)},
     .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_SORTED_FEATURES | NEEDS_WEIGHTS_AS_COUNTS,
+    .revision = 1,
     .prepare = prepare,
     .fit = fit,
     .predict = predict,

@@ -31,32 +31,51 @@ Status examples_gather(Context *context, Arena *arena, const Training *training,
     return ASSAY_OK;
 }
 
-static void summarise_classes(Grower *grower, NodeFacts *facts) {
-    const Example *examples = grower->examples.items + facts->start;
+/* Fills in `class_weights` and `labels`, and returns how many of those there are. */
+static size_t weigh_classes(const Grower *grower, const Example *examples, size_t example_count) {
     double *weights = grower->class_weights;
+    int32_t *labels = grower->labels;
     for (size_t index = 0; index < grower->label_count; index++) {
-        weights[grower->labels[index]] = 0;
+        weights[labels[index]] = 0;
+    }
+    if (grower->tree.dataset->target.class_count == 2) { /* sums in registers are quicker */
+        double sums[2] = {0, 0};
+        for (const Example *example = examples; example < examples + example_count; example++) {
+            const double second = example->weight * example->label;
+            sums[0] += example->weight - second;
+            sums[1] += second;
+        }
+        memcpy(weights, sums, sizeof sums);
+        labels[0] = sums[0] == 0;
+        labels[1] = 1;
+        return (size_t)(sums[0] > 0) + (sums[1] > 0);
     }
     size_t count = 0;
-    for (const Example *example = examples; example < examples + facts->count; example++) {
-        grower->labels[count] = example->label;
+    for (const Example *example = examples; example < examples + example_count; example++) {
+        labels[count] = example->label;
         count += weights[example->label] == 0 && example->weight > 0;
         weights[example->label] += example->weight;
     }
+    return count;
+}
+
+static void summarise_classes(Grower *grower, NodeFacts *facts) {
+    const double *weights = grower->class_weights;
+    const size_t count = weigh_classes(grower, grower->examples.items + facts->start, facts->count);
     int32_t best = grower->labels[0];
     grower->label_count = count;
-    grower->class_squares = 0;
+    double squares = 0;
     facts->weight = 0;
     for (size_t index = 0; index < count; index++) {
         const int32_t label = grower->labels[index];
         facts->weight += weights[label];
-        grower->class_squares += weights[label] * weights[label];
+        squares += weights[label] * weights[label];
         if (weights[label] > weights[best] || (weights[label] == weights[best] && label < best)) {
             best = label;
         }
     }
     facts->prediction = best;
-    facts->risk = count > 1 ? facts->weight - grower->class_squares / facts->weight : 0;
+    facts->risk = count > 1 ? facts->weight - squares / facts->weight : 0;
 }
 
 /* Measured from the first value, so that equal values have exactly that mean and no risk. */
@@ -87,23 +106,41 @@ static Status add_leaf(Grower *grower, uint32_t start, uint32_t count, uint32_t 
     return ASSAY_OK;
 }
 
+/* A pass of its own, in which the waits for the scattered values overlap. */
+static void mark_sides(const Grower *grower, size_t parent) {
+    const BinaryNode node = grower->tree.nodes[parent];
+    const NodeFacts facts = grower->facts[parent];
+    const Example *examples = grower->examples.items + facts.start;
+    bool *goes_left = grower->goes_left;
+    if (grower->tree.dataset->features[node.feature].type != COLUMN_NUMERIC) {
+        for (size_t index = 0; index < facts.count; index++) {
+            goes_left[index] = node_sends_left(&grower->tree, &node, examples[index].row);
+        }
+        return;
+    }
+    /* As an unsigned number, a missing value's rank is the greatest, and with 1 added the least. */
+    const int32_t *ranks = grower->tree.dataset->sorted[node.feature].ranks;
+    const uint32_t shift = node.missing_goes_left;
+    const uint32_t last_left = (uint32_t)facts.last_left_rank + shift;
+    for (size_t index = 0; index < facts.count; index++) {
+        goes_left[index] = (uint32_t)ranks[examples[index].row] + shift <= last_left;
+    }
+}
+
 /* The partition is stable, so that a node's rows ascend and columns are read in order. */
 static Status add_children(Grower *grower, size_t parent) {
     BinaryNode *node = &grower->tree.nodes[parent];
     const NodeFacts facts = grower->facts[parent];
     Example *examples = grower->examples.items + facts.start;
     Example *right = grower->spare_examples;
-    const Dataset *dataset = grower->tree.dataset;
-    const bool is_numeric = dataset->features[node->feature].type == COLUMN_NUMERIC;
-    const int32_t *ranks = dataset->sorted[node->feature].ranks; /* the search left them cached */
     uint32_t left = 0;
-    for (uint32_t index = 0; index < facts.count; index++) {
+    mark_sides(grower, parent);
+    const bool *goes_left = grower->goes_left;
+    for (size_t index = 0; index < facts.count; index++) {
         const Example example = examples[index];
         examples[left] = example;
         right[index - left] = example;
-        left += is_numeric && ranks[example.row] != MISSING_CODE
-                    ? ranks[example.row] <= grower->last_left_rank
-                    : node_sends_left(&grower->tree, node, example.row);
+        left += goes_left[index];
     }
     memcpy(examples + left, right, (facts.count - left) * sizeof *examples);
     node->left = (uint32_t)grower->tree.node_count;
@@ -112,24 +149,29 @@ static Status add_children(Grower *grower, size_t parent) {
 }
 
 static Status allocate_scratch(Grower *grower) {
+    const size_t class_count = grower->tree.dataset->target.class_count;
+    NEW(grower->arena, grower->class_weights, class_count);
+    NEW(grower->arena, grower->labels, class_count + 1);
+    NEW_UNSET(grower->arena, grower->spare_examples, grower->examples.count);
+    NEW_UNSET(grower->arena, grower->goes_left, grower->examples.count);
+    return grower_open_search(grower);
+}
+
+/* Apart from the search, so that the waits for these scattered values overlap. */
+static void set_thresholds(const Grower *grower) {
     const Dataset *dataset = grower->tree.dataset;
-    const size_t count = grower->examples.count;
-    size_t most_levels = 0;
-    NEW(grower->arena, grower->class_weights, dataset->target.class_count);
-    NEW(grower->arena, grower->left_weights, dataset->target.class_count);
-    NEW(grower->arena, grower->labels, dataset->target.class_count + 1);
-    NEW_UNSET(grower->arena, grower->features, dataset->feature_count);
-    for (size_t index = 0; index < dataset->feature_count; index++) {
-        const size_t levels = dataset->features[index].level_count;
-        most_levels = levels > most_levels ? levels : most_levels;
-        grower->features[index] = (int32_t)index;
+    for (size_t index = 0; index < grower->tree.node_count; index++) {
+        BinaryNode *node = &grower->tree.nodes[index];
+        const NodeFacts *facts = &grower->facts[index];
+        if (node->feature != NO_FEATURE &&
+            dataset->features[node->feature].type == COLUMN_NUMERIC) {
+            const double *distinct = dataset->sorted[node->feature].distinct;
+            node->number = facts->last_left_rank == INT32_MAX
+                               ? (double)INFINITY
+                               : threshold_between(distinct[facts->last_left_rank],
+                                                   distinct[facts->first_right_rank]);
+        }
     }
-    NEW_UNSET(grower->arena, grower->spare_examples, count);
-    NEW_UNSET(grower->arena, grower->keyed, count);
-    NEW_UNSET(grower->arena, grower->spare_keyed, count);
-    NEW_UNSET(grower->arena, grower->best_order, most_levels > 0 ? count : 0);
-    NEW_UNSET(grower->arena, grower->runs, most_levels + 1);
-    return ASSAY_OK;
 }
 
 Status grower_grow(Grower *grower) {
@@ -156,6 +198,7 @@ Status grower_grow(Grower *grower) {
             pending[waiting++] = grower->tree.nodes[node].left;
         }
     }
+    set_thresholds(grower);
     return ASSAY_OK;
 }
 
@@ -166,7 +209,10 @@ static void fill_leaf(Grower *grower, NodeFacts facts, BinaryNode *leaf) {
                          .feature = NO_FEATURE};
     tree->depth = facts.depth; /* leaves come level by level */
     tree->path_lengths += facts.depth;
-    if (grower->has_classes) {
+    if (grower->has_classes && facts.risk == 0) {
+        tree->shares[tree->share_count++] = (ClassShare){(int32_t)facts.prediction, 1};
+        leaf->count = 1;
+    } else if (grower->has_classes) {
         summarise_classes(grower, &facts);
         for (; leaf->count < grower->label_count; leaf->count++) {
             const int32_t label = grower->labels[leaf->count];

@@ -33,30 +33,22 @@ typedef struct NodeFacts {
     uint32_t start; /* of its examples */
     uint32_t count;
     uint32_t depth;
+    int32_t last_left_rank; /* of a numeric test; INT32_MAX if only missing values go right */
+    int32_t first_right_rank;
     double weight;
     double risk; /* its weight times its Gini index or variance */
     double prediction;
 } NodeFacts;
 
-/* An example's place in its node, and the rank or level by which it is ordered. */
-typedef struct Keyed {
-    uint32_t key;
-    uint32_t place;
-} Keyed;
-
-/* The examples of a node that share a level. */
-typedef struct LevelRun {
-    uint32_t start;
-    uint32_t count;
-    double mean; /* of the target, or of one class's indicator */
-} LevelRun;
+typedef struct Search Search;
 
 typedef struct Grower {
     Context *context;
     Arena *arena;
     GrowthLimits limits;
     Random *random;
-    Examples examples; /* reordered, so that each node's are together */
+    const uint8_t *const *bins; /* of examples_bin; NULL to search every feature exactly */
+    Examples examples;          /* reordered, so that each node's are together */
     bool has_classes;
 
     BinaryTree tree;
@@ -67,23 +59,22 @@ typedef struct Grower {
 
     /* Of the node at hand. */
     double *class_weights;
-    double *left_weights;
     int32_t *labels; /* those that occur */
     size_t label_count;
-    double class_squares;
-    int32_t last_left_rank; /* of a numeric test */
 
     /* Scratch. */
-    int32_t *features;
     Example *spare_examples;
-    Keyed *keyed;
-    Keyed *spare_keyed;
-    Keyed *best_order;
-    LevelRun *runs;
+    bool *goes_left;
+    Search *search;
 } Grower;
 
 MUST_USE Status examples_gather(Context *context, Arena *arena, const Training *training,
                                 Examples *examples);
+
+/* By feature and row, the quantile of the examples in which it lies; NULL for a feature that is
+ * nominal or has few values. */
+MUST_USE Status examples_bin(Context *context, const Dataset *dataset, const Examples *examples,
+                             const uint8_t *const **binned);
 
 /* Needs `context`, `arena`, `limits`, `examples` and `tree.dataset` set, and `random` if features
  * are drawn. The leaves are empty until grower_finish. */
@@ -91,6 +82,9 @@ MUST_USE Status grower_grow(Grower *grower);
 
 /* Drops the nodes that pruning cut off, and fills in the leaves. */
 MUST_USE Status grower_finish(Grower *grower);
+
+/* Makes `search`, which grower_choose_test needs. */
+MUST_USE Status grower_open_search(Grower *grower);
 
 /* Gives a node the test that lowers its risk most; it stays a leaf if no test is allowed. */
 MUST_USE Status grower_choose_test(Grower *grower, size_t node);

@@ -1,6 +1,6 @@
 /* Choosing a node's test: its examples are put in an order, and each cut of that order is scored.
  */
-#include "learn/cart/grower.h"
+#include "learn/cart/search.h"
 
 #include "base/processor.h"
 #include <math.h>
@@ -8,8 +8,7 @@
 #include <string.h>
 
 enum {
-    FEW_KEYS = 20, /* up to which insertion beats counting */
-    MAX_DIGIT_BITS = 11,
+    FEW_RUNS = 64,         /* up to which insertion beats qsort */
     MAX_ORDERINGS = 8,     /* of a nominal feature's levels, with three classes or more */
     UNPOLLED_WORK = 100000 /* examples times features */
 };
@@ -17,24 +16,7 @@ enum {
 /* Rounding decides no tie, and does not make ten rows of weight 0.1 less than one. */
 #define ROUNDING 1e-10
 
-typedef struct Search {
-    Grower *grower;
-    const NodeFacts *facts;
-    const Example *examples;
-    uint32_t count;
-    double least_weight; /* of a side */
-
-    /* The best cut so far. A score is the fall in risk, plus a constant of the node. */
-    double score_to_beat;
-    int32_t feature;
-    uint32_t left_count;
-    bool left_is_heavier;
-    uint32_t below; /* numeric: the keys on each side */
-    uint32_t above;
-    bool missing_goes_left;
-} Search;
-
-/* The two sides of a cut, as examples cross to the left. */
+/* The two sides of a cut, as items cross to the left. */
 typedef struct Sides {
     double left_weight;
     double left_sum; /* of residuals */
@@ -42,149 +24,156 @@ typedef struct Sides {
     double right_squares;
 } Sides;
 
-static void sort_by_insertion(Keyed *keyed, uint32_t count) {
-    for (uint32_t index = 1; index < count; index++) {
-        const Keyed moving = keyed[index];
-        uint32_t place = index;
-        for (; place > 0 && keyed[place - 1].key > moving.key; place--) {
-            keyed[place] = keyed[place - 1];
-        }
-        keyed[place] = moving;
+/* With all that lies before an edge of the buckets on the left, or with nothing for edge 0. */
+KERNEL Sides open_sides(const Search *search, size_t edge, bool has_classes) {
+    const Buckets *buckets = &search->buckets;
+    Sides sides = {.left_weight = edge > 0 ? buckets->left_weights[edge] : 0,
+                   .left_sum = edge > 0 && !has_classes ? buckets->moments[edge][SUM] : 0};
+    for (size_t number = 0; has_classes && number < search->class_count; number++) {
+        const double left =
+            edge > 0 ? buckets->class_weights[edge * search->class_count + number] : 0;
+        const double right = search->class_weights[number] - left;
+        search->left_weights[number] = left;
+        sides.left_squares += left * left;
+        sides.right_squares += right * right;
     }
+    return sides;
 }
 
-static void swap_keyed(Keyed **a, Keyed **b) {
-    Keyed *first = *a;
-    *a = *b;
-    *b = first;
-}
-
-/* A radix sort, with digits no wider than the count can pay for. */
-static void sort_by_digits(Grower *grower, uint32_t count, uint32_t least, uint32_t greatest) {
-    const unsigned bits = 32U - (unsigned)__builtin_clz(greatest - least);
-    const unsigned affordable = 33U - (unsigned)__builtin_clz(count);
-    const unsigned widest = affordable < MAX_DIGIT_BITS ? affordable : MAX_DIGIT_BITS;
-    const unsigned passes = (bits + widest - 1) / widest;
-    const unsigned width = (bits + passes - 1) / passes;
-    const uint32_t mask = (1U << width) - 1;
-    uint32_t starts[1U << MAX_DIGIT_BITS];
-    for (unsigned shift = 0; shift < bits; shift += width) {
-        const Keyed *from = grower->keyed;
-        Keyed *to = grower->spare_keyed;
-        memset(starts, 0, (mask + 1) * sizeof *starts);
-        for (uint32_t index = 0; index < count; index++) {
-            starts[((from[index].key - least) >> shift) & mask]++;
-        }
-        for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
-            const uint32_t size = starts[digit];
-            starts[digit] = total;
-            total += size;
-        }
-        for (uint32_t index = 0; index < count; index++) {
-            to[starts[((from[index].key - least) >> shift) & mask]++] = from[index];
-        }
-        swap_keyed(&grower->keyed, &grower->spare_keyed);
-    }
-}
-
-/* Orders the examples stably by code + 1, so missing ones come first. False if all are alike. */
-static bool order_by_code(const Search *search, const int32_t *codes) {
-    Keyed *keyed = search->grower->keyed;
-    const uint32_t count = search->count;
-    uint32_t least = UINT32_MAX;
-    uint32_t greatest = 0;
-    for (uint32_t place = 0; place < count; place++) {
-        const uint32_t key = (uint32_t)(codes[search->examples[place].row] + 1);
-        keyed[place] = (Keyed){key, place};
-        least = key < least ? key : least;
-        greatest = key > greatest ? key : greatest;
-    }
-    if (least >= greatest) {
-        return false;
-    }
-    if (count <= FEW_KEYS) {
-        sort_by_insertion(keyed, count);
-    } else {
-        sort_by_digits(search->grower, count, least, greatest);
-    }
-    return true;
-}
-
-KERNEL void move_left(const Search *search, const Example *example, bool has_classes,
-                      Sides *sides) {
-    const double weight = example->weight;
+KERNEL void move_left(const Search *search, uint32_t place, bool has_classes, Sides *sides) {
+    const double weight = search->moments[place][WEIGHT];
     sides->left_weight += weight;
     if (has_classes) {
-        const double left = search->grower->left_weights[example->label];
-        const double right = search->grower->class_weights[example->label] - left;
+        const uint32_t number = search->classes[place];
+        const double left = search->left_weights[number];
+        const double right = search->class_weights[number] - left;
         sides->left_squares += weight * (2 * left + weight);
         sides->right_squares -= weight * (2 * right - weight);
-        search->grower->left_weights[example->label] = left + weight;
+        search->left_weights[number] = left + weight;
     } else {
-        sides->left_sum += weight * (example->value - search->facts->prediction);
+        sides->left_sum += search->moments[place][SUM];
         sides->left_squares = sides->right_squares = sides->left_sum * sides->left_sum;
     }
 }
 
-KERNEL bool score_cuts_for(Search *search, const Keyed *order, bool has_classes) {
-    const double weight = search->facts->weight;
+/* Scores are rarely in order, so the best is found with no branch, and only then its place. */
+KERNEL uint32_t score_cuts_for(Search *search, const Keyed *order, uint32_t count, uint32_t edge,
+                               bool has_classes) {
+    const double weight = search->weight;
     const double least = search->least_weight;
-    double to_beat = search->score_to_beat;
-    Sides sides = {.right_squares = search->grower->class_squares};
-    uint32_t best = 0;
-    for (uint32_t cut = 1; cut < search->count; cut++) {
-        move_left(search, &search->examples[order[cut - 1].place], has_classes, &sides);
+    int64_t *restrict scores = search->scores;
+    Sides sides = open_sides(search, edge, has_classes);
+    int64_t best = NO_SCORE;
+    for (size_t cut = 1; cut < count; cut++) {
+        move_left(search, order[cut - 1].place, has_classes, &sides);
         const double left = sides.left_weight;
         const double right = weight - left;
-        const double scaled_score = sides.left_squares * right + sides.right_squares * left;
-        const unsigned is_better = scaled_score > to_beat * left * right;
-        if ((is_better & (order[cut - 1].key != order[cut].key)) && left >= least &&
-            right >= least) {
-            to_beat = scaled_score / (left * right) + ROUNDING * search->facts->risk;
-            search->left_is_heavier = left >= right;
-            best = cut;
+        const double scaled_score = has_classes
+                                        ? sides.left_squares * right + sides.right_squares * left
+                                        : sides.left_squares * weight;
+        const int is_allowed =
+            (order[cut - 1].key != order[cut].key) & ((left < right ? left : right) >= least);
+        scores[cut] = score_bits(fabs(scaled_score / (left * right)), is_allowed);
+        search->left_totals[cut] = left;
+        best = scores[cut] > best ? scores[cut] : best;
+    }
+    if (!(bits_score(best) > search->score_to_beat)) {
+        return 0;
+    }
+    const int64_t equal = score_bits(fdim(bits_score(best), search->tolerance), true);
+    uint32_t cut = 1;
+    while (scores[cut] < equal) {
+        cut++;
+    }
+    search->score_to_beat = bits_score(best) + search->tolerance;
+    search->left_is_heavier = 2 * search->left_totals[cut] >= weight;
+    return cut;
+}
+
+/* How many of the items lie left of a cut between unequal keys that beats the best so far, or 0. */
+static uint32_t score_cuts(Search *search, const Keyed *order, uint32_t count, uint32_t edge) {
+    return search->class_count > 0 ? score_cuts_for(search, order, count, edge, true)
+                                   : score_cuts_for(search, order, count, edge, false);
+}
+
+/* Lists all of the node in `keyed`, by key. Returns the number of items. */
+static uint32_t order_all(Search *search, KeyRange range) {
+    if (buckets_can_merge(search, range)) {
+        return buckets_merge(search, range);
+    }
+    for (uint32_t place = 0; place < search->count; place++) {
+        search->keyed[place] = (Keyed){search->keys[place], place};
+    }
+    keyed_sort(search, search->count, range);
+    return search->count;
+}
+
+static bool try_listed(Search *search, uint32_t count, uint32_t edge) {
+    const uint32_t cut = score_cuts(search, search->keyed, count, edge);
+    if (cut > 0) {
+        search->below = search->keyed[cut - 1].key;
+        search->above = search->keyed[cut].key;
+    }
+    return cut > 0;
+}
+
+/* A winning cut at an edge puts the buckets on both its sides in contention, so it lies in a run.
+ */
+static bool try_thresholds(Search *search, KeyRange range) {
+    const Buckets *buckets = &search->buckets;
+    if (buckets_can_merge(search, range) || !buckets_fill(search, range)) {
+        return try_listed(search, order_all(search, range), 0);
+    }
+    const double edge = bits_score(buckets->best_edge);
+    const double best = edge > search->score_to_beat ? edge : search->score_to_beat;
+    const double bar = best - 4 * search->tolerance - ROUNDING * best;
+    bool has_won = false;
+    for (uint32_t end = 0; end < buckets->count && bits_score(buckets->best_bound) >= bar; end++) {
+        if (buckets->bounds[end] >= bar) {
+            const uint32_t first = end;
+            while (end < buckets->count && buckets->bounds[end] >= bar) {
+                end++;
+            }
+            has_won |= try_listed(search, buckets_list(search, first, end), first);
         }
     }
-    search->score_to_beat = to_beat;
-    search->left_count = best > 0 ? best : search->left_count;
-    return best > 0;
+    return has_won;
 }
 
-/* Whether some cut between unequal keys beats the best so far. */
-static bool score_cuts(Search *search, const Keyed *order) {
-    const Grower *grower = search->grower;
-    for (size_t index = 0; index < grower->label_count; index++) {
-        grower->left_weights[grower->labels[index]] = 0;
+/* Returns the least key. */
+static uint32_t replace_key(const Search *search, uint32_t old, uint32_t replacement) {
+    uint32_t *keys = search->keys;
+    uint32_t least = UINT32_MAX;
+    for (size_t place = 0, count = search->count; place < count; place++) {
+        keys[place] = keys[place] == old ? replacement : keys[place];
+        least = keys[place] < least ? keys[place] : least;
     }
-    return grower->has_classes ? score_cuts_for(search, order, true)
-                               : score_cuts_for(search, order, false);
-}
-
-static void try_thresholds(Search *search, int32_t feature, const Keyed *order) {
-    if (score_cuts(search, order)) {
-        search->feature = feature;
-        search->below = order[search->left_count - 1].key;
-        search->above = order[search->left_count].key;
-        search->missing_goes_left =
-            order[0].key == 0 || (order[search->count - 1].key != 0 && search->left_is_heavier);
-    }
+    return least;
 }
 
 /* Missing values are tried last, then first. The cut that sets them apart scores alike both times,
  * so it always has them on the right. */
-static void search_numeric(Search *search, int32_t feature) {
-    const Keyed *order = search->grower->keyed;
-    uint32_t missing = 0;
-    while (order[missing].key == 0) {
-        missing++;
+static void search_numeric(Search *search, int32_t feature, KeyRange range) {
+    if (range.least > 0) {
+        if (try_thresholds(search, range)) {
+            search->feature = feature;
+            search->missing_goes_left = search->left_is_heavier;
+        }
+        return;
     }
-    if (missing > 0) {
-        Keyed *rotated = search->grower->spare_keyed;
-        memcpy(rotated, order + missing, (search->count - missing) * sizeof *order);
-        memcpy(rotated + search->count - missing, order, missing * sizeof *order);
-        try_thresholds(search, feature, rotated);
+    const uint32_t last = range.greatest + 1;
+    const uint32_t first = replace_key(search, 0, last) - 1;
+    if (try_thresholds(search, (KeyRange){first + 1, last})) {
+        search->feature = feature;
+        search->missing_goes_left = false;
+        search->above = search->above == last ? 0 : search->above;
     }
-    try_thresholds(search, feature, order);
+    replace_key(search, last, first);
+    if (try_thresholds(search, (KeyRange){first, range.greatest})) {
+        search->feature = feature;
+        search->missing_goes_left = true;
+        search->below = search->below == first ? 0 : search->below;
+    }
 }
 
 static int compare_runs(const void *first, const void *second) {
@@ -194,52 +183,72 @@ static int compare_runs(const void *first, const void *second) {
                               : (a->start > b->start) - (a->start < b->start);
 }
 
-/* Fills `spare_keyed` with the levels in order of their mean target, or their share of a class. */
-static void order_levels(const Search *search, int32_t label) {
-    const Grower *grower = search->grower;
-    const Keyed *keyed = grower->keyed;
-    size_t run_count = 0;
-    for (uint32_t start = 0, end = 0; start < search->count; start = end) {
-        double weight = 0;
-        double sum = 0;
-        for (; end < search->count && keyed[end].key == keyed[start].key; end++) {
-            const Example *example = &search->examples[keyed[end].place];
-            weight += example->weight;
-            sum += example->weight *
-                   (grower->has_classes ? (double)(example->label == label) : example->value);
-        }
-        grower->runs[run_count++] = (LevelRun){start, end - start, sum / weight};
+static void sort_runs(LevelRun *runs, size_t count) {
+    if (count > FEW_RUNS) {
+        qsort(runs, count, sizeof *runs, compare_runs);
+        return;
     }
-    qsort(grower->runs, run_count, sizeof *grower->runs, compare_runs);
-    Keyed *next = grower->spare_keyed;
-    for (const LevelRun *run = grower->runs; run < grower->runs + run_count; run++) {
-        memcpy(next, keyed + run->start, run->count * sizeof *next);
-        next += run->count;
+    for (size_t index = 1; index < count; index++) {
+        const LevelRun moving = runs[index];
+        size_t place = index;
+        for (; place > 0 && runs[place - 1].mean > moving.mean; place--) {
+            runs[place] = runs[place - 1];
+        }
+        runs[place] = moving;
     }
 }
 
-/* Moves the heaviest of the labels from `place` on to that place. */
-static int32_t next_heaviest_label(const Grower *grower, size_t place) {
-    int32_t *labels = grower->labels;
-    for (size_t index = place + 1; index < grower->label_count; index++) {
-        const int32_t label = labels[index];
-        if (grower->class_weights[label] > grower->class_weights[labels[place]]) {
-            labels[index] = labels[place];
-            labels[place] = label;
+/* Fills `spare_keyed` with the levels in order of their mean target, or their share of a class. */
+static void order_levels(const Search *search, uint32_t count, uint32_t class_number) {
+    const Keyed *keyed = search->keyed;
+    size_t run_count = 0;
+    for (uint32_t start = 0, end = 0; start < count; start = end) {
+        double weight = 0;
+        double sum = 0;
+        for (; end < count && keyed[end].key == keyed[start].key; end++) {
+            const Moments *moments = &search->moments[keyed[end].place];
+            weight += (*moments)[WEIGHT];
+            sum += search->class_count == 0
+                       ? (*moments)[SUM]
+                       : (*moments)[WEIGHT] * (search->classes[keyed[end].place] == class_number);
+        }
+        search->runs[run_count++] = (LevelRun){start, end - start, sum / weight};
+    }
+    sort_runs(search->runs, run_count);
+    Keyed *next = search->spare_keyed;
+    for (const LevelRun *run = search->runs; run < search->runs + run_count; run++) {
+        for (const Keyed *item = keyed + run->start; item < keyed + run->start + run->count;
+             item++) {
+            *next++ = *item;
         }
     }
-    return labels[place];
+}
+
+/* Moves the heaviest of the classes from `place` on to that place. */
+static uint32_t next_heaviest_class(const Search *search, size_t place) {
+    uint32_t *numbers = search->heaviest;
+    for (size_t index = place + 1; index < search->class_count; index++) {
+        const uint32_t number = numbers[index];
+        if (search->class_weights[number] > search->class_weights[numbers[place]]) {
+            numbers[index] = numbers[place];
+            numbers[place] = number;
+        }
+    }
+    return numbers[place];
 }
 
 /* For numbers or two classes, one ordering holds the best of all subsets (Fisher 1958). */
-static void search_nominal(Search *search, int32_t feature) {
-    Grower *grower = search->grower;
-    const size_t orderings = grower->label_count > 2 ? grower->label_count : 1;
+static void search_nominal(Search *search, int32_t feature, KeyRange range) {
+    const uint32_t count = order_all(search, range);
+    const size_t orderings = search->class_count > 0 ? search->class_count : 1;
     for (size_t index = 0; index < orderings && index < MAX_ORDERINGS; index++) {
-        order_levels(search, next_heaviest_label(grower, index));
-        if (score_cuts(search, grower->spare_keyed)) {
+        order_levels(search, count, next_heaviest_class(search, index));
+        const uint32_t cut = score_cuts(search, search->spare_keyed, count, 0);
+        if (cut > 0) {
             search->feature = feature;
-            swap_keyed(&grower->best_order, &grower->spare_keyed);
+            search->left_count = cut;
+            search->best_count = count;
+            swap_keyed(&search->best_order, &search->spare_keyed);
         }
     }
 }
@@ -248,14 +257,14 @@ static int compare_levels(const void *first, const void *second) {
     return *(const int32_t *)first - *(const int32_t *)second;
 }
 
-static Status record_levels(const Search *search, BinaryNode *node) {
-    Grower *grower = search->grower;
+static Status record_levels(Grower *grower, BinaryNode *node) {
+    const Search *search = grower->search;
     BinaryTree *tree = &grower->tree;
-    const Keyed *order = grower->best_order;
+    const Keyed *order = search->best_order;
     node->listed_go_left = !search->left_is_heavier;
     node->missing_goes_left = search->left_is_heavier;
     node->start = tree->level_count;
-    for (uint32_t index = 0; index < search->count; index++) {
+    for (uint32_t index = 0; index < search->best_count; index++) {
         const bool is_left = index < search->left_count;
         if (order[index].key == 0) {
             node->missing_goes_left = is_left;
@@ -272,19 +281,16 @@ static Status record_levels(const Search *search, BinaryNode *node) {
     return ASSAY_OK;
 }
 
-static void record_threshold(const Search *search, BinaryNode *node) {
-    const double *distinct = search->grower->tree.dataset->sorted[search->feature].distinct;
+static void record_ranks(const Search *search, BinaryNode *node, NodeFacts *facts) {
     const bool parts_missing = search->below == 0 || search->above == 0;
-    search->grower->last_left_rank = parts_missing ? INT32_MAX : (int32_t)search->below - 1;
+    facts->last_left_rank = parts_missing ? INT32_MAX : (int32_t)search->below - 1;
+    facts->first_right_rank = (int32_t)search->above - 1;
     node->missing_goes_left = search->missing_goes_left && !parts_missing;
-    node->number =
-        parts_missing ? (double)INFINITY
-                      : threshold_between(distinct[search->below - 1], distinct[search->above - 1]);
 }
 
 /* A step of a Fisher-Yates shuffle, if features are drawn. */
 static int32_t next_feature(const Grower *grower, size_t place) {
-    int32_t *features = grower->features;
+    int32_t *features = grower->search->features;
     if (grower->limits.features >= 0) {
         const size_t left = grower->tree.dataset->feature_count - place;
         const size_t drawn = place + random_below(grower->random, (uint32_t)left);
@@ -295,48 +301,157 @@ static int32_t next_feature(const Grower *grower, size_t place) {
     return features[place];
 }
 
-/* A feature that is constant in the node does not count as drawn. */
-static Status search_features(Search *search) {
-    const Grower *grower = search->grower;
+/* False if the feature is constant in the node. */
+static bool search_feature(const Grower *grower, int32_t feature) {
     const Dataset *dataset = grower->tree.dataset;
+    const Column *column = &dataset->features[feature];
+    const bool is_numeric = column->type == COLUMN_NUMERIC;
+    const KeyRange range =
+        keys_gather(grower->search, is_numeric ? dataset->sorted[feature].ranks : column->codes);
+    if (range.least < range.greatest) {
+        (is_numeric ? search_numeric : search_nominal)(grower->search, feature, range);
+    }
+    return range.least < range.greatest;
+}
+
+/* Tries each cut near the best that screening found. */
+static void search_finalist(const Grower *grower) {
+    Search *search = grower->search;
+    const Finalist *finalist = &search->finalist;
+    const int32_t feature = finalist->feature;
+    const uint32_t count =
+        finalist_list(search, grower->bins[feature], grower->tree.dataset->sorted[feature].ranks);
+    if (count > 0 && try_listed(search, count, 1)) {
+        search->feature = feature;
+        search->missing_goes_left =
+            finalist->has_missing ? finalist->missing_goes_left : search->left_is_heavier;
+    }
+    if (bits_score(finalist->score) >
+        search->score_to_beat) { /* it only parts the missing values */
+        search_feature(grower, feature);
+    }
+}
+
+/* A feature that is constant in the node does not count as drawn. */
+static Status search_features(const Grower *grower) {
+    Search *search = grower->search;
     int64_t tried = 0;
-    for (size_t place = 0; place < dataset->feature_count && tried != grower->limits.features;
+    search->finalist.score = NO_SCORE;
+    search->finalist.feature = NO_FEATURE;
+    for (size_t place = 0;
+         place < grower->tree.dataset->feature_count && tried != grower->limits.features &&
+         search->score_to_beat < search->perfect_score;
          place++) {
-        if (place == 0 || place * search->count > UNPOLLED_WORK) {
+        search->unpolled_work += search->count;
+        if (search->unpolled_work > UNPOLLED_WORK) {
+            search->unpolled_work = 0;
             TRY(progress_poll(grower->context));
         }
         const int32_t feature = next_feature(grower, place);
-        const Column *column = &dataset->features[feature];
-        const bool is_numeric = column->type == COLUMN_NUMERIC;
-        if (order_by_code(search, is_numeric ? dataset->sorted[feature].ranks : column->codes)) {
-            (is_numeric ? search_numeric : search_nominal)(search, feature);
-            tried++;
-        }
+        tried += (grower->bins != NULL && screen_feature(search, feature, grower->bins[feature])) ||
+                 search_feature(grower, feature);
+    }
+    if (search->finalist.feature != NO_FEATURE) {
+        search_finalist(grower);
     }
     return ASSAY_OK;
 }
 
+KERNEL void take_all(const Grower *grower, const NodeFacts *facts) {
+    Search *search = grower->search;
+    const Example *examples = grower->examples.items + facts->start;
+    const bool has_classes = grower->has_classes;
+    const int32_t commonest = has_classes ? (int32_t)facts->prediction : 0;
+    const double mean =
+        has_classes ? grower->class_weights[commonest] / facts->weight : facts->prediction;
+    search->class_count = grower->label_count > 2 ? (uint32_t)grower->label_count : 0;
+    for (uint32_t number = 0; number < search->class_count; number++) {
+        search->class_numbers[grower->labels[number]] = search->heaviest[number] = number;
+        search->class_weights[number] = grower->class_weights[grower->labels[number]];
+    }
+    search->perfect_score = search->class_count > 0 ? INFINITY : facts->risk / (1 + has_classes);
+    const Moments units[] = {{1, -mean, mean * mean}, {1, 1 - mean, (1 - mean) * (1 - mean)}};
+    Moments *moments = search->moments;
+    int32_t *rows = search->rows;
+    for (size_t place = 0, count = facts->count; place < count; place++) {
+        const Example *example = &examples[place];
+        const double residual = example->value - mean;
+        rows[place] = example->row;
+        moments[place] =
+            example->weight * (has_classes ? units[example->label == commonest]
+                                           : (Moments){1, residual, residual * residual});
+    }
+    for (size_t place = 0; search->class_count > 0 && place < facts->count; place++) {
+        const uint32_t number = search->class_numbers[examples[place].label];
+        search->classes[place] =
+            number < search->class_count ? number : 0; /* if it has no weight */
+    }
+}
+
+DISPATCH(take_examples, take_all, (const Grower *grower, const NodeFacts *facts), (grower, facts))
+
 Status grower_choose_test(Grower *grower, size_t node) {
     const NodeFacts *facts = &grower->facts[node];
-    Search search = {.grower = grower,
-                     .facts = facts,
-                     .examples = grower->examples.items + facts->start,
-                     .count = facts->count,
-                     .least_weight = (double)grower->limits.min_leaf *
-                                     grower->examples.unit_weight * (1 - ROUNDING),
-                     .score_to_beat = -1, /* a cut without gain may open the way, as in parity */
-                     .feature = NO_FEATURE};
-    if (facts->weight >= 2 * search.least_weight) {
-        TRY(search_features(&search));
+    Search *search = grower->search;
+    search->count = facts->count;
+    search->weight = facts->weight;
+    search->tolerance = ROUNDING * facts->risk;
+    search->score_to_beat = -1; /* a cut without gain may open the way, as in parity */
+    search->feature = NO_FEATURE;
+    if (facts->weight >= 2 * search->least_weight) {
+        take_examples(grower, facts);
+        TRY(search_features(grower));
     }
-    if (search.feature == NO_FEATURE) {
+    if (search->feature == NO_FEATURE) {
         return ASSAY_OK;
     }
     BinaryNode *test = &grower->tree.nodes[node];
-    test->feature = search.feature;
-    if (grower->tree.dataset->features[search.feature].type != COLUMN_NUMERIC) {
-        return record_levels(&search, test);
+    test->feature = search->feature;
+    if (grower->tree.dataset->features[search->feature].type != COLUMN_NUMERIC) {
+        return record_levels(grower, test);
     }
-    record_threshold(&search, test);
+    record_ranks(search, test, &grower->facts[node]);
+    return ASSAY_OK;
+}
+
+/* Room for `count` things that hold Moments, which need more alignment than an arena gives. */
+static void *allocate_aligned(Arena *arena, size_t count, size_t size) {
+    char *bytes = arena_allocate_unset(arena, count * size + sizeof(Moments), 1);
+    return bytes == NULL ? NULL : bytes + (0 - (uintptr_t)bytes) % sizeof(Moments);
+}
+
+Status grower_open_search(Grower *grower) {
+    Arena *arena = grower->arena;
+    const Dataset *dataset = grower->tree.dataset;
+    const size_t count = grower->examples.count;
+    const size_t items = count + (count < MAX_BUCKET_CELLS ? count : MAX_BUCKET_CELLS);
+    const size_t labels = dataset->target.class_count;
+    Search *search = grower->search = allocate_aligned(arena, 1, sizeof *search);
+    TRY(allocated(search));
+    TRY(allocated(search->moments = allocate_aligned(arena, items, sizeof(Moments))));
+    search->least_weight =
+        (double)grower->limits.min_leaf * grower->examples.unit_weight * (1 - ROUNDING);
+    search->unpolled_work = UNPOLLED_WORK;
+    size_t most_levels = 0;
+    NEW_UNSET(arena, search->features, dataset->feature_count);
+    for (size_t index = 0; index < dataset->feature_count; index++) {
+        const size_t levels = dataset->features[index].level_count;
+        most_levels = levels > most_levels ? levels : most_levels;
+        search->features[index] = (int32_t)index;
+    }
+    NEW(arena, search->class_numbers, labels);
+    NEW(arena, search->heaviest, labels + 1);
+    NEW_UNSET(arena, search->class_weights, labels);
+    NEW_UNSET(arena, search->left_weights, labels);
+    NEW_UNSET(arena, search->classes, labels > 2 ? items : 0);
+    NEW_UNSET(arena, search->rows, count);
+    NEW_UNSET(arena, search->keys, count);
+    NEW_UNSET(arena, search->scores, count);
+    NEW_UNSET(arena, search->left_totals, count);
+    NEW_UNSET(arena, search->nexts, count);
+    NEW_UNSET(arena, search->keyed, count);
+    NEW_UNSET(arena, search->spare_keyed, count);
+    NEW_UNSET(arena, search->best_order, most_levels > 0 ? count : 0);
+    NEW_UNSET(arena, search->runs, most_levels + 1);
     return ASSAY_OK;
 }

@@ -5,24 +5,39 @@
 #include <string.h>
 
 /* Rows pass through one tree a block at a time, so that both stay in the cache. */
-enum { BLOCK_ROWS = 2048 };
+enum { BLOCK_ROWS = 1024 };
 
-/* The rows descend in step, so that their waits for memory overlap. */
+enum { REUSE = 8 }; /* how often a value must be read, for copying it to pay */
+
+/* The rows descend in step, so that their waits for memory overlap. They do only if no store's
+ * address waits on such a load, which is why those that have arrived are dropped in a second loop.
+ */
 static void find_leaves(const BinaryTree *tree, const int32_t *rows, uint32_t count,
                         uint32_t *leaves) {
-    uint32_t moving[BLOCK_ROWS];
+    struct {
+        uint32_t place;
+        uint32_t node;
+    } moving[BLOCK_ROWS];
+    bool goes_on[BLOCK_ROWS];
+    const BinaryTree own = *tree;
     for (uint32_t place = 0; place < count; place++) {
-        moving[place] = place;
-        leaves[place] = 0;
+        moving[place].place = place;
+        moving[place].node = leaves[place] = 0;
     }
-    for (uint32_t left = tree->node_count > 1 ? count : 0; left > 0;) {
+    for (uint32_t left = own.node_count > 1 ? count : 0; left > 0;) {
+        for (uint32_t index = 0; index < left; index++) {
+            const BinaryNode *node = &own.nodes[moving[index].node];
+            moving[index].node =
+                node->left + !node_sends_left(&own, node, rows[moving[index].place]);
+        }
+        for (uint32_t index = 0; index < left; index++) {
+            leaves[moving[index].place] = moving[index].node;
+            goes_on[index] = own.nodes[moving[index].node].feature != NO_FEATURE;
+        }
         uint32_t kept = 0;
         for (uint32_t index = 0; index < left; index++) {
-            const uint32_t place = moving[index];
-            const BinaryNode *node = &tree->nodes[leaves[place]];
-            leaves[place] = node->left + !node_sends_left(tree, node, rows[place]);
-            moving[kept] = place;
-            kept += tree->nodes[leaves[place]].feature != NO_FEATURE;
+            moving[kept] = moving[index];
+            kept += goes_on[index];
         }
         left = kept;
     }
@@ -38,6 +53,24 @@ static void add_outputs(const BinaryTree *tree, const BinaryNode *node, double s
     }
 }
 
+/* Copies a block of rows so that they lie together, and numbers them from 0. */
+static Status compact_block(Arena *arena, size_t count, const Column **features,
+                            size_t feature_count, const int32_t **rows) {
+    Column *copies = NULL;
+    int32_t *places = NULL;
+    NEW_UNSET(arena, copies, feature_count);
+    NEW_UNSET(arena, places, count);
+    for (size_t feature = 0; feature < feature_count; feature++) {
+        TRY(column_select(arena, &(*features)[feature], *rows, count, &copies[feature]));
+    }
+    for (size_t place = 0; place < count; place++) {
+        places[place] = (int32_t)place;
+    }
+    *features = copies;
+    *rows = places;
+    return ASSAY_OK;
+}
+
 Status binary_trees_predict(Context *context, const BinaryTree *trees, size_t tree_count,
                             const int32_t *rows, size_t count, double *outputs) {
     const size_t width = target_width(&trees->dataset->target);
@@ -46,15 +79,25 @@ Status binary_trees_predict(Context *context, const BinaryTree *trees, size_t tr
     uint32_t leaves[BLOCK_ROWS];
     memset(outputs, 0, count * width * sizeof *outputs);
     for (size_t start = 0; start < count; start += BLOCK_ROWS) {
-        const size_t end = count - start < BLOCK_ROWS ? count : start + BLOCK_ROWS;
-        for (size_t tree = 0; tree < tree_count; tree++) {
+        const size_t length = count - start < BLOCK_ROWS ? count - start : BLOCK_ROWS;
+        const ArenaMark mark = arena_mark(context->arena);
+        const int32_t *block = rows + start;
+        Dataset dataset = *trees->dataset;
+        if (dataset.feature_count <= tree_count * trees->depth / REUSE) {
+            TRY(compact_block(context->arena, length, &dataset.features, dataset.feature_count,
+                              &block));
+        }
+        for (size_t number = 0; number < tree_count; number++) {
+            BinaryTree tree = trees[number];
+            tree.dataset = &dataset;
             TRY(progress_poll(context));
-            find_leaves(&trees[tree], rows + start, (uint32_t)(end - start), leaves);
-            for (size_t index = start; index < end; index++) {
-                add_outputs(&trees[tree], &trees[tree].nodes[leaves[index - start]], scale,
-                            outputs + index * width);
+            find_leaves(&tree, block, (uint32_t)length, leaves);
+            for (size_t index = 0; index < length; index++) {
+                add_outputs(&tree, &tree.nodes[leaves[index]], scale,
+                            outputs + (start + index) * width);
             }
         }
+        arena_rewind(context->arena, mark);
     }
     for (size_t index = 0; index < count * width; index++) {
         outputs[index] /= (double)tree_count * scale;

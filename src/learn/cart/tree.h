@@ -49,7 +49,7 @@ static inline bool node_sends_left(const BinaryTree *tree, const BinaryNode *nod
     const Column *feature = &tree->dataset->features[node->feature];
     if (feature->type == COLUMN_NUMERIC) {
         const double value = feature->numbers[row];
-        return __builtin_isnan(value) ? node->missing_goes_left : value <= node->number;
+        return (value <= node->number) | ((value != value) & node->missing_goes_left);
     }
     const int32_t level = feature->codes[row];
     return level == MISSING_CODE ? node->missing_goes_left
