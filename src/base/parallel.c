@@ -20,7 +20,16 @@ typedef struct Loop {
     pthread_mutex_t lock;
     pthread_cond_t finished;
     size_t finished_count;
+    struct Worker *workers;
+    size_t worker_count; /* at work or finished, with the calling thread */
+    size_t most_workers;
+    atomic_size_t idle_count; /* workers that have finished, and whose place is not lent */
+    size_t borrowed_count;
+    struct Loop *lender; /* NULL unless it is elastic */
 } Loop;
+
+/* The loop whose task this thread is doing. */
+static _Thread_local Loop *enclosing;
 
 typedef struct Worker {
     Loop *loop;
@@ -54,8 +63,23 @@ static size_t affordable_threads(size_t wanted) {
     return affordable < wanted ? (size_t)affordable : wanted;
 }
 
+static size_t start_threads(Worker *workers, size_t count);
+
+static void borrow_idle_thread(Loop *loop) {
+    size_t idle = atomic_load(&loop->lender->idle_count);
+    if (idle > 0 && loop->worker_count < loop->most_workers &&
+        atomic_load(&loop->next) + 1 < loop->count &&
+        atomic_compare_exchange_strong(&loop->lender->idle_count, &idle, idle - 1)) {
+        const size_t started = start_threads(&loop->workers[loop->worker_count], 1);
+        loop->worker_count += started;
+        loop->borrowed_count += started;
+    }
+}
+
 static void work(Worker *worker) {
     Loop *loop = worker->loop;
+    Loop *const outer = enclosing;
+    enclosing = loop;
     Arena arena = {0};
     Context base = *loop->parent;
     base.arena = &arena;
@@ -66,6 +90,9 @@ static void work(Worker *worker) {
     base.on_calling_thread &= worker->index == 0;
     base.in_task = true;
     while (!atomic_load(&loop->failed)) {
+        if (worker->index == 0 && loop->lender != NULL) {
+            borrow_idle_thread(loop);
+        }
         Context context = base;
         context.task = atomic_fetch_add(&loop->next, 1);
         if (context.task >= loop->count) {
@@ -85,6 +112,8 @@ static void work(Worker *worker) {
         arena_rewind(&arena, (ArenaMark){0});
     }
     arena_free(&arena);
+    enclosing = outer;
+    atomic_fetch_add(&loop->idle_count, 1);
 }
 
 static void *work_on_thread(void *argument) {
@@ -181,7 +210,7 @@ static Status first_failure(Context *context, const Worker *workers, size_t coun
     return first->status;
 }
 
-Status parallel_for(Context *context, size_t count, Task task, void *shared) {
+static Status run_loop(Context *context, size_t count, Task task, void *shared, Loop *lender) {
     TRY(arena_status(context->arena));
     const size_t threads = affordable_threads(context->threads);
     const size_t worker_count = count_workers(threads, count);
@@ -190,22 +219,38 @@ Status parallel_for(Context *context, size_t count, Task task, void *shared) {
                  .shared = shared,
                  .count = count,
                  .threads_per_task = threads / worker_count,
+                 .most_workers = worker_count + (lender != NULL ? lender->most_workers - 1 : 0),
+                 .lender = lender,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .finished = PTHREAD_COND_INITIALIZER};
     Arena scratch = {0};
     Worker *workers = NULL;
-    NEW(&scratch, workers, worker_count);
-    for (size_t i = 0; i < worker_count; i++) {
+    NEW(&scratch, workers, loop.most_workers);
+    for (size_t i = 0; i < loop.most_workers; i++) {
         workers[i].loop = &loop;
         workers[i].index = i;
     }
-    const size_t started = start_threads(workers + 1, worker_count - 1);
+    loop.workers = workers;
+    loop.worker_count = 1 + start_threads(workers + 1, worker_count - 1);
     work(&workers[0]);
-    const Status waited = wait_for_threads(context, &loop, workers + 1, started);
-    merge_notes(context, workers, worker_count);
-    const Status failure = first_failure(context, workers, worker_count);
+    const Status waited = wait_for_threads(context, &loop, workers + 1, loop.worker_count - 1);
+    if (lender != NULL) {
+        atomic_fetch_add(&lender->idle_count, loop.borrowed_count);
+    }
+    merge_notes(context, workers, loop.worker_count);
+    const Status failure = first_failure(context, workers, loop.worker_count);
     pthread_cond_destroy(&loop.finished);
     pthread_mutex_destroy(&loop.lock);
     arena_free(&scratch);
     return failure != ASSAY_OK ? failure : waited;
+}
+
+Status parallel_for(Context *context, size_t count, Task task, void *shared) {
+    return run_loop(context, count, task, shared, NULL);
+}
+
+/* A callback may start a request of its own, which owes nothing to the loop that it is called in.
+ */
+Status parallel_for_elastic(Context *context, size_t count, Task task, void *shared) {
+    return run_loop(context, count, task, shared, context->in_task ? enclosing : NULL);
 }

@@ -13,6 +13,10 @@ typedef Status (*Task)(Context *context, void *shared, size_t index);
  * draws from its own random stream, and the way work is cut up must not depend on the threads. */
 MUST_USE Status parallel_for(Context *context, size_t count, Task task, void *shared);
 
+/* The same, for many short tasks that do not read `context->worker`. Inside another loop's task, it
+ * takes on that loop's threads as they fall idle. */
+MUST_USE Status parallel_for_elastic(Context *context, size_t count, Task task, void *shared);
+
 /* How many workers a loop of `count` tasks has. */
 size_t parallel_workers(const Context *context, size_t count);
 

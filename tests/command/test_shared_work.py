@@ -19,7 +19,8 @@ def sample(width, seed=0):
 def write(assay, x, y, **others):
     columns = {f"x{i}": column for i, column in enumerate(x.T)}
     columns |= {"fold": np.arange(ROWS) % FOLDS, **others, "y": y}
-    lines = (",".join(map(str, row)).replace("nan", "") for row in zip(*columns.values()))
+    rows = zip(*columns.values(), strict=True)
+    lines = (",".join(map(str, row)).replace("nan", "") for row in rows)
     return assay.write("d.csv", "\n".join([",".join(columns), *lines, ""]))
 
 

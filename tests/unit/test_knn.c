@@ -4,6 +4,7 @@
 #include "learn/knn/index.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { ROWS = 700, TRAINING = 600, LEVELS = 40 };
 
@@ -92,13 +93,23 @@ static void the_fast_kernels_equal_the_portable_ones(void **state) {
             factors[column] = (int16_t)(-2 * cell[column]);
         }
         const Tile tile = {index.pairs, index.norms};
-        int32_t expected[TILE_ROWS];
-        int32_t scores[TILE_ROWS];
-        plain.filter(tile, grid.width, factors, 0, expected);
-        const int32_t limit = expected[width];
-        assert_int_equal(fast.filter(tile, grid.width, factors, limit, scores),
-                         plain.filter(tile, grid.width, factors, limit, expected));
-        assert_memory_equal(scores, expected, sizeof scores);
+        Probe expected = {.factors = factors};
+        plain.filter(tile, grid.width, &expected, 1);
+        Probe probes[MAX_PROBES];
+        const size_t count = 1 + width % MAX_PROBES;
+        for (size_t i = 0; i < count; i++) {
+            probes[i] = (Probe){.factors = i % 2 == 0 ? factors : cell,
+                                .limit = expected.scores[width + i]};
+        }
+        probes[1].limit = INT32_MAX / 2;
+        fast.filter(tile, grid.width, probes, count);
+        for (size_t i = 0; i < count; i++) {
+            expected = probes[i];
+            plain.filter(tile, grid.width, &expected, 1);
+            assert_int_equal(probes[i].passed, expected.passed);
+            assert_true(expected.passed == 0 ||
+                        memcmp(probes[i].scores, expected.scores, sizeof expected.scores) == 0);
+        }
         const int16_t *box = index.boxes + 6 * grid.stride;
         assert_int_equal(fast.box_distance(box, grid.stride, cell),
                          plain.box_distance(box, grid.stride, cell));

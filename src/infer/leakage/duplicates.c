@@ -29,34 +29,70 @@ static uint64_t hash_sparse_row(const SparseBlock *block, size_t row) {
     return hash;
 }
 
-/* Rows are taken to be equal if their 64-bit hashes are. */
+/* The rows that may yet have a twin, and the hashes of their features so far. */
+typedef struct Suspects {
+    int32_t *rows;
+    uint64_t *hashes;
+    size_t count;
+} Suspects;
+
+/* Points each suspect to the first with its hash, and keeps only those that share theirs. */
+static Status match_suspects(Arena *arena, Suspects *suspects, int32_t *originals) {
+    const ArenaMark mark = arena_mark(arena);
+    const size_t slot_count = 2 * suspects->count;
+    uint64_t *hashes = suspects->hashes;
+    uint32_t *slots = NULL; /* 1 more than a place among the suspects */
+    bool *has_twin = NULL;
+    NEW(arena, slots, slot_count);
+    NEW(arena, has_twin, suspects->count);
+    for (size_t place = 0; place < suspects->count; place++) {
+        size_t slot = ((hashes[place] >> 32U) * slot_count) >> 32U;
+        while (slots[slot] != 0 && hashes[slots[slot] - 1] != hashes[place]) {
+            slot = slot + 1 == slot_count ? 0 : slot + 1;
+        }
+        slots[slot] = slots[slot] == 0 ? (uint32_t)place + 1 : slots[slot];
+        const size_t first = slots[slot] - 1;
+        has_twin[first] = has_twin[place] = first != place;
+        originals[suspects->rows[place]] = suspects->rows[first];
+    }
+    size_t kept = 0;
+    for (size_t place = 0; place < suspects->count; place++) {
+        suspects->rows[kept] = suspects->rows[place];
+        hashes[kept] = hashes[place];
+        kept += has_twin[place];
+    }
+    suspects->count = kept;
+    arena_rewind(arena, mark);
+    return ASSAY_OK;
+}
+
+/* Rows are taken to be equal if their 64-bit hashes are. A few features usually tell most rows from
+ * all others, and the rest of such a row is not read. */
 static Status find_originals(Context *context, const Dataset *dataset, int32_t *originals,
                              bool *has_twins) {
-    const size_t count = dataset->row_count;
-    uint64_t *hashes = NULL;
-    NEW(context->arena, hashes, count);
-    for (size_t row = 0; dataset->sparse != NULL && row < count; row++) {
-        hashes[row] = hash_sparse_row(dataset->sparse, row);
+    enum { GROWTH = 8 };
+    Suspects suspects = {.count = dataset->row_count};
+    NEW_UNSET(context->arena, suspects.rows, suspects.count);
+    NEW_UNSET(context->arena, suspects.hashes, suspects.count);
+    for (size_t row = 0; row < suspects.count; row++) {
+        suspects.rows[row] = (int32_t)row;
+        suspects.hashes[row] = dataset->sparse != NULL ? hash_sparse_row(dataset->sparse, row) : 0;
     }
-    for (size_t feature = 0; dataset->sparse == NULL && feature < dataset->feature_count; feature++) {
+    const size_t feature_count = dataset->sparse != NULL ? 0 : dataset->feature_count;
+    for (size_t feature = 0, next_match = GROWTH; feature < feature_count; feature++) {
+        if (feature == next_match && feature_count > 2 * feature) {
+            TRY(match_suspects(context->arena, &suspects, originals));
+            next_match *= GROWTH;
+        }
         const Column column = dataset->features[feature];
-        for (size_t row = 0; row < count; row++) {
-            hashes[row] = mix(hashes[row] + 1, cell_key(&column, row));
+        for (size_t place = 0; place < suspects.count; place++) {
+            suspects.hashes[place] =
+                mix(suspects.hashes[place] + 1, cell_key(&column, (size_t)suspects.rows[place]));
         }
         TRY(progress_poll(context));
     }
-    const size_t slot_count = 2 * count;
-    uint32_t *slots = NULL; /* 1 more than a row */
-    NEW(context->arena, slots, slot_count);
-    for (size_t row = 0; row < count; row++) {
-        size_t slot = ((hashes[row] >> 32U) * slot_count) >> 32U;
-        while (slots[slot] != 0 && hashes[slots[slot] - 1] != hashes[row]) {
-            slot = slot + 1 == slot_count ? 0 : slot + 1;
-        }
-        *has_twins |= slots[slot] != 0;
-        slots[slot] = slots[slot] == 0 ? (uint32_t)row + 1 : slots[slot];
-        originals[row] = (int32_t)slots[slot] - 1;
-    }
+    TRY(match_suspects(context->arena, &suspects, originals));
+    *has_twins = suspects.count > 0;
     return ASSAY_OK;
 }
 

@@ -10,12 +10,15 @@
 
 #include "learn/knn/space.h"
 
-enum { TILE_ROWS = 64, GRID_LANES = 16 };
+#include <stdalign.h>
+
+enum { TILE_ROWS = 64, GRID_LANES = 16, CACHE_LINE = 64 };
 
 typedef struct Grid {
     size_t width;  /* even */
     size_t stride; /* the width rounded up to GRID_LANES: a cell's length, padded with zeros */
     double steps;
+    double slack; /* the most that rounding adds to the root of a distance */
 } Grid;
 
 /* Cells laid out for the kernel: [pair of columns][row][2]. */
@@ -32,12 +35,20 @@ int32_t grid_round(const Grid *grid, const Space *space, const double *point, in
 /* The greatest grid distance that a row within `radius` can have. */
 int32_t grid_limit(const Grid *grid, double radius);
 
+/* One cell's test of a tile. A row's score is its grid distance from the cell, less that cell's
+ * squared length. */
+typedef struct Probe {
+    const int16_t *factors; /* the cell times -2 */
+    int32_t limit;
+    uint64_t passed; /* a bit for each row that scores at most the limit */
+    alignas(CACHE_LINE) int32_t scores[TILE_ROWS]; /* unset if none passed */
+} Probe;
+
+enum { MAX_PROBES = 4 };
+
 typedef struct GridKernels {
-    /* A row's score is its grid distance from a cell, less that cell's squared length; `factors`
-     * is the cell times -2. Returns a bit for each row that scores at most `limit`, and unless
-     * there is none fills `scores`. */
-    uint64_t (*filter)(Tile tile, size_t width, const int16_t *factors, int32_t limit,
-                       int32_t *scores);
+    /* It is quickest for MAX_PROBES at once. */
+    void (*filter)(Tile tile, size_t width, Probe *probes, size_t count);
 
     /* The grid distance to a box: its least corner, then its greatest. */
     int32_t (*box_distance)(const int16_t *box, size_t stride, const int16_t *cell);

@@ -3,7 +3,7 @@
 
 #include "base/sort.h"
 
-enum { SPREAD_SAMPLE = 64, CACHE_LINE = 64 };
+enum { SPREAD_SAMPLE = 64 };
 
 typedef struct Builder {
     Index *index;

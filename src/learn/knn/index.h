@@ -56,10 +56,10 @@ MUST_USE Status index_build(Context *context, const Training *training, Index *i
 /* The leaf that a cell falls in. */
 Node index_home(const Index *index, const int16_t *cell);
 
-/* Offers each of up to MAX_QUERIES rows all that can be among its nearest, but for itself if
- * `skips_self`. It is quickest for rows that lie close together. */
-MUST_USE Status index_search(Context *context, const Index *index, const int32_t *rows,
-                             size_t count, bool skips_self, Nearest *nearest);
+/* Offers each of up to MAX_QUERIES points all that can be among its nearest, but for its `skipped`
+ * row, which may be -1. It is quickest for points that lie close together. */
+MUST_USE Status index_search(Context *context, const Index *index, const double *const *points,
+                             const int32_t *skipped, size_t count, Nearest *nearest);
 
 /* The plain search: offers every row but `skipped`, at its distance in the given space. */
 MUST_USE Status index_scan(Context *context, const Index *index, const Space *space,

@@ -51,6 +51,7 @@ typedef struct QueryBatch {
     const Model *model;
     const int32_t *rows;
     size_t count;
+    double *points; /* by place in `rows` */
     int32_t *order; /* places in `rows`, with those that lie close together adjacent */
     const void *const *settings;
     size_t setting_count;
@@ -66,20 +67,17 @@ static double k_of(const Settings *settings) {
 static Status order_by_leaf(Context *context, const QueryBatch *batch) {
     const Index *index = &batch->model->index;
     uint64_t *leaves = NULL;
-    double *points = NULL;
     int16_t *cell = NULL;
     NEW_UNSET(context->arena, leaves, batch->count);
-    NEW_UNSET(context->arena, points,
-              (batch->count < MAX_QUERIES ? batch->count : MAX_QUERIES) * index->space.count);
     NEW_UNSET(context->arena, cell, index->grid.stride);
     for (size_t place = 0; place < batch->count; place++) {
+        double *point = batch->points + place * index->space.count;
         if (place % MAX_QUERIES == 0) {
             const size_t left = batch->count - place;
             space_locate(&index->space, &batch->rows[place],
-                         left < MAX_QUERIES ? left : MAX_QUERIES, points);
+                         left < MAX_QUERIES ? left : MAX_QUERIES, point);
             TRY(progress_poll(context));
         }
-        const double *point = points + place % MAX_QUERIES * index->space.count;
         memset(cell, 0, index->grid.stride * sizeof *cell);
         grid_round(&index->grid, &index->space, point, cell);
         leaves[place] = index_home(index, cell).first_tile;
@@ -89,15 +87,12 @@ static Status order_by_leaf(Context *context, const QueryBatch *batch) {
 }
 
 /* A row that alone holds a feature's extreme changes the scale when it is left out. */
-static Status rescale_without(Context *context, const Index *index, int32_t row, Nearest *nearest,
-                              bool *is_done) {
+static Status rescale_without(Context *context, const Index *index, const double *point,
+                              int32_t row, Nearest *nearest, bool *is_done) {
     const ArenaMark mark = arena_mark(context->arena);
     Space without = {0};
-    double *point = NULL;
-    NEW_UNSET(context->arena, without.axes, index->space.numeric_count);
+    NEW_UNSET(context->arena, without.origins, index->space.numeric_count);
     NEW_UNSET(context->arena, without.scales, index->space.numeric_count);
-    NEW_UNSET(context->arena, point, index->space.count);
-    space_locate(&index->space, &row, 1, point);
     const Rescaling rescaling = row_weight(index->dataset, row) > 0
                                     ? space_without(&index->space, point, &without)
                                     : SCALE_KEPT;
@@ -118,19 +113,22 @@ static Status answer_block(Context *context, void *shared, size_t block) {
     const size_t left = batch->count - block * MAX_QUERIES;
     const size_t count = left < MAX_QUERIES ? left : MAX_QUERIES;
     bool *is_done = batch->is_done;
-    int32_t rows[MAX_QUERIES] = {0};
+    const double *points[MAX_QUERIES] = {0};
+    int32_t skipped[MAX_QUERIES] = {0};
     Nearest nearest[MAX_QUERIES];
     double *scratch = NULL;
     NEW_UNSET(context->arena, scratch, target_width(target));
     for (size_t query = 0; query < count; query++) {
-        rows[query] = batch->rows[places[query]];
+        points[query] = batch->points + (size_t)places[query] * index->space.count;
+        skipped[query] = is_done != NULL ? batch->rows[places[query]] : -1;
         nearest[query] = nearest_new(batch->greatest_k);
     }
-    TRY(index_search(context, index, rows, count, is_done != NULL, nearest));
+    TRY(index_search(context, index, points, skipped, count, nearest));
     for (size_t query = 0; query < count; query++) {
         const size_t place = (size_t)places[query];
         if (is_done != NULL) {
-            TRY(rescale_without(context, index, rows[query], &nearest[query], &is_done[place]));
+            TRY(rescale_without(context, index, points[query], skipped[query], &nearest[query],
+                                &is_done[place]));
         }
         for (size_t i = 0; i < batch->setting_count && (is_done == NULL || is_done[place]); i++) {
             nearest_vote(&nearest[query], k_of(batch->settings[i]), target, scratch,
@@ -148,10 +146,12 @@ static Status search(Context *context, QueryBatch batch) {
     }
     const ArenaMark mark = arena_mark(context->arena);
     NEW_UNSET(context->arena, batch.order, batch.count);
+    NEW_UNSET(context->arena, batch.points, batch.count * batch.model->index.space.count);
     const ArenaMark ordering = arena_mark(context->arena);
     TRY(order_by_leaf(context, &batch));
     arena_rewind(context->arena, ordering);
-    TRY(parallel_for(context, (batch.count + MAX_QUERIES - 1) / MAX_QUERIES, answer_block, &batch));
+    TRY(parallel_for_elastic(context, (batch.count + MAX_QUERIES - 1) / MAX_QUERIES, answer_block,
+                             &batch));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }
@@ -176,7 +176,10 @@ static Status search_for_siblings(Context *context, QueryBatch batch, size_t out
 static Status answer(Context *context, const Model *model, const int32_t *rows, size_t count,
                      double *outputs, bool *is_done) {
     const void *own = model->settings;
-    const QueryBatch batch = {model, rows, count, NULL, &own, 1, 0, outputs, is_done};
+    QueryBatch batch = {
+        .model = model, .rows = rows, .count = count, .settings = &own, .setting_count = 1};
+    batch.outputs = outputs;
+    batch.is_done = is_done;
     const Siblings *siblings = model->siblings;
     const size_t output_count = count * target_width(&model->index.dataset->target);
     if (siblings == NULL || siblings->count * output_count > MAX_SHARED_OUTPUTS) {

@@ -7,6 +7,9 @@
 /* Distances this close, relatively, are equal: 5.1 - 5.0 and 5.0 - 4.9 differ by rounding alone. */
 static const double TIE_TOLERANCE = 1e-10;
 
+/* Up to this length, stepping through the list is quicker than halving it. */
+enum { SHORT_LIST = 64 };
+
 static double places_taken(const Nearest *nearest, const Neighbour *neighbour) {
     return neighbour->weight < nearest->k ? neighbour->weight : nearest->k;
 }
@@ -29,8 +32,15 @@ Status nearest_offer(Arena *arena, Nearest *nearest, Neighbour neighbour) {
         RESERVE(arena, nearest->items, nearest->capacity, nearest->count + 1);
     }
     Neighbour *items = nearest->items;
-    const size_t place = count_within(nearest, neighbour.distance);
-    memmove(items + place + 1, items + place, (nearest->count++ - place) * sizeof *items);
+    size_t place = nearest->count;
+    if (place > SHORT_LIST) {
+        place = count_within(nearest, neighbour.distance);
+        memmove(items + place + 1, items + place, (nearest->count - place) * sizeof *items);
+    }
+    for (; place > 0 && items[place - 1].distance > neighbour.distance; place--) {
+        items[place] = items[place - 1];
+    }
+    nearest->count++;
     items[place] = neighbour;
     if (place >= nearest->needed && nearest->weight >= nearest->k) {
         return ASSAY_OK;
@@ -78,7 +88,10 @@ void nearest_vote(const Nearest *nearest, double k, const Target *target, double
     while (first_tied > items && first_tied[-1].distance >= last->distance * (1 - TIE_TOLERANCE)) {
         first_tied--;
     }
-    const Neighbour *end = items + count_within(nearest, last->distance * (1 + TIE_TOLERANCE));
+    const Neighbour *end = last + 1;
+    while (end < items + nearest->count && end->distance <= last->distance * (1 + TIE_TOLERANCE)) {
+        end++;
+    }
     const double inside = tally(items, first_tied, target, outputs);
     const double tied = tally(first_tied, end, target, scratch);
     const double left = fmin(tied, fmax(k - inside, 0));
@@ -87,7 +100,7 @@ void nearest_vote(const Nearest *nearest, double k, const Target *target, double
         return;
     }
     /* With whole weights the numerators are exact, so that equal votes stay equal. */
-    const double unit = 1 / ldexp(1, ilogb(fmax(tied, 0x1p-1000)));
+    const double unit = tied == 1 ? 1 : 1 / ldexp(1, ilogb(fmax(tied, 0x1p-1000)));
     for (size_t label = 0; label < target->class_count; label++) {
         outputs[label] = (outputs[label] * (tied * unit) + left * (scratch[label] * unit)) /
                          ((inside + left) * (tied * unit));

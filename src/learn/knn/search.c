@@ -3,6 +3,9 @@
 
 enum { ROWS_PER_POLL = 1024, TILES_PER_POLL = 8 };
 
+/* With more columns a box seldom rules anything out, so only the large ones are tried. */
+enum { MAX_NARROW_WIDTH = 64, MIN_WIDE_BOX_TILES = 6 };
+
 typedef struct Query {
     const double *point;
     int16_t *cell;
@@ -41,12 +44,16 @@ Status index_scan(Context *context, const Index *index, const Space *space, cons
     return ASSAY_OK;
 }
 
-static uint64_t filter_tile(const Search *search, Node leaf, const Query *query, int32_t *scores) {
+static void filter_tile(const Search *search, Node leaf, Query *const *queries, size_t count,
+                        Probe *probes) {
     const Index *index = search->index;
     const size_t first = leaf.first_tile * TILE_ROWS;
     const Tile tile = {index->pairs + first * index->grid.width, index->norms + first};
-    return search->kernels.filter(tile, index->grid.width, query->factors,
-                                  query->limit - query->norm, scores);
+    for (size_t i = 0; i < count; i++) {
+        probes[i].factors = queries[i]->factors;
+        probes[i].limit = queries[i]->limit - queries[i]->norm;
+    }
+    search->kernels.filter(tile, index->grid.width, probes, count);
 }
 
 /* Offers those of a tile's rows in `passed` that are still within the query's limit. */
@@ -69,10 +76,41 @@ static Status offer_rows(const Search *search, Node leaf, Query *query, const in
     return ASSAY_OK;
 }
 
-static Status search_tile(const Search *search, Node leaf, Query *query) {
-    int32_t scores[TILE_ROWS];
-    const uint64_t passed = filter_tile(search, leaf, query, scores);
-    return passed == 0 ? ASSAY_OK : offer_rows(search, leaf, query, scores, passed);
+/* A long point takes longer to fetch than to measure, so it is asked for well before. */
+static void prefetch_points(const Index *index, Node leaf, uint64_t rows) {
+    const size_t width = index->space.count;
+    for (; rows != 0 && width > MAX_NARROW_WIDTH; rows &= rows - 1) {
+        const size_t place = leaf.first_tile * TILE_ROWS + (size_t)__builtin_ctzll(rows);
+        for (size_t axis = 0; axis < width && place < index->count;
+             axis += CACHE_LINE / sizeof(double)) {
+            __builtin_prefetch(index->points + place * width + axis, 0, 2);
+        }
+    }
+}
+
+static Status search_tile(Search *search, Node leaf, uint64_t active) {
+    Query *queries[MAX_QUERIES];
+    Probe probes[MAX_QUERIES];
+    size_t count = 0;
+    for (; active != 0; active &= active - 1) {
+        queries[count] = &search->queries[__builtin_ctzll(active)];
+        count += queries[count]->home.number != leaf.number;
+    }
+    uint64_t fetched = 0;
+    for (size_t first = 0; first < count; first += MAX_PROBES) {
+        const size_t end = first + MAX_PROBES < count ? first + MAX_PROBES : count;
+        filter_tile(search, leaf, queries + first, end - first, probes + first);
+        for (size_t i = first; i < end; i++) {
+            prefetch_points(search->index, leaf, probes[i].passed & ~fetched);
+            fetched |= probes[i].passed;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        TRY(probes[i].passed == 0
+                ? ASSAY_OK
+                : offer_rows(search, leaf, queries[i], probes[i].scores, probes[i].passed));
+    }
+    return leaf.first_tile % TILES_PER_POLL == 0 ? progress_poll(search->context) : ASSAY_OK;
 }
 
 /* A bit for the row with the least score in each eighth of the tile. */
@@ -101,11 +139,11 @@ static uint64_t likely_nearest(const int32_t *scores) {
 
 /* The first tile meets no limit yet, so its likeliest rows go first and rule most others out. */
 static Status search_home(const Search *search, Query *query) {
-    int32_t scores[TILE_ROWS];
-    const uint64_t passed = filter_tile(search, query->home, query, scores);
-    const uint64_t likely = passed == 0 ? 0 : passed & likely_nearest(scores);
-    TRY(offer_rows(search, query->home, query, scores, likely));
-    return offer_rows(search, query->home, query, scores, passed & ~likely);
+    Probe probe;
+    filter_tile(search, query->home, &query, 1, &probe);
+    const uint64_t likely = probe.passed == 0 ? 0 : probe.passed & likely_nearest(probe.scores);
+    TRY(offer_rows(search, query->home, query, probe.scores, likely));
+    return offer_rows(search, query->home, query, probe.scores, probe.passed & ~likely);
 }
 
 /* The queries among `active` that a row in the node could matter to. */
@@ -125,13 +163,11 @@ static uint64_t within_reach(const Search *search, Node node, uint64_t active) {
 /* NOLINTNEXTLINE(misc-no-recursion): each call halves the rows */
 static Status search_node(Search *search, Node node, uint64_t active) {
     if (node.tile_count == 1) {
-        for (; active != 0; active &= active - 1) {
-            Query *query = &search->queries[__builtin_ctzll(active)];
-            TRY(query->home.number == node.number ? ASSAY_OK : search_tile(search, node, query));
-        }
-        return node.first_tile % TILES_PER_POLL == 0 ? progress_poll(search->context) : ASSAY_OK;
+        return search_tile(search, node, active);
     }
-    active = within_reach(search, node, active);
+    if (search->index->grid.width <= MAX_NARROW_WIDTH || node.tile_count >= MIN_WIDE_BOX_TILES) {
+        active = within_reach(search, node, active);
+    }
     if (active == 0) {
         return ASSAY_OK;
     }
@@ -153,18 +189,14 @@ static Status query_new(Arena *arena, const Index *index, Query *query) {
     return ASSAY_OK;
 }
 
-Status index_search(Context *context, const Index *index, const int32_t *rows, size_t count,
-                    bool skips_self, Nearest *nearest) {
+Status index_search(Context *context, const Index *index, const double *const *points,
+                    const int32_t *skipped, size_t count, Nearest *nearest) {
     Search search = {.context = context, .index = index, .kernels = grid_kernels()};
-    double *points = NULL;
-    NEW_UNSET(context->arena, points, count * index->space.count);
-    space_locate(&index->space, rows, count, points);
     uint64_t active = 0;
     for (size_t place = 0; place < count; place++) {
         Query *query = &search.queries[place];
-        *query = (Query){.point = points + place * index->space.count,
-                         .skipped = skips_self ? rows[place] : -1,
-                         .nearest = &nearest[place]};
+        *query =
+            (Query){.point = points[place], .skipped = skipped[place], .nearest = &nearest[place]};
         TRY(query_new(context->arena, index, query));
         TRY(search_home(&search, query));
         active |= UINT64_C(1) << place;

@@ -10,6 +10,8 @@
 static const double FARTHEST_VALUE = 0x1p200;
 static const double MIN_RANGE = 0x1p-200;
 
+enum { LANES = 8 };
+
 static void keep_two_least(double *least, double value) {
     if (value < least[1]) {
         least[1] = fmax(least[0], value);
@@ -31,7 +33,6 @@ static bool learn_range(const Column *feature, const int32_t *rows, size_t count
     const double unit = ldexp(1, -ilogb(fmax(-fmin(low[0], negated[0]), DBL_MIN)));
     *axis = (Axis){.feature = feature,
                    .unit = unit,
-                   .least = low[0] * unit,
                    .lowest = {low[0] * unit, low[1] * unit},
                    .highest = {-negated[0] * unit, -negated[1] * unit}};
     return true;
@@ -39,7 +40,7 @@ static bool learn_range(const Column *feature, const int32_t *rows, size_t count
 
 Status space_learn(Context *context, const Dataset *dataset, const int32_t *rows, size_t count,
                    Space *space) {
-    *space = (Space){0};
+    *space = (Space){.has_avx2 = HAS_AVX2()};
     NEW(context->arena, space->axes, dataset->feature_count);
     for (size_t index = 0; index < dataset->feature_count; index++) {
         const Column *feature = &dataset->features[index];
@@ -49,9 +50,11 @@ Status space_learn(Context *context, const Dataset *dataset, const int32_t *rows
         }
     }
     space->numeric_count = space->count;
+    NEW_UNSET(context->arena, space->origins, space->count);
     NEW_UNSET(context->arena, space->scales, space->count);
     for (size_t index = 0; index < space->count; index++) {
-        space->scales[index] = 1 / (space->axes[index].highest[0] - space->axes[index].least);
+        space->origins[index] = space->axes[index].lowest[0];
+        space->scales[index] = 1 / (space->axes[index].highest[0] - space->origins[index]);
     }
     for (size_t index = 0; index < dataset->feature_count; index++) {
         if (dataset->features[index].type == COLUMN_NOMINAL) {
@@ -67,7 +70,10 @@ void space_locate(const Space *space, const int32_t *rows, size_t count, double 
     for (size_t index = 0; index < space->numeric_count; index++) {
         const double *numbers = space->axes[index].feature->numbers;
         const double unit = space->axes[index].unit;
+        const double *next =
+            space->axes[index + (index + 1 < space->numeric_count)].feature->numbers;
         for (size_t place = 0; place < count; place++) {
+            __builtin_prefetch(next + rows[place]);
             const double value = numbers[rows[place]] * unit;
             points[place * width + index] =
                 fabs(value) > FARTHEST_VALUE ? copysign(FARTHEST_VALUE, value) : value;
@@ -84,41 +90,51 @@ void space_locate(const Space *space, const int32_t *rows, size_t count, double 
 /* A missing value lies at whichever end of the range is farther from the other value. */
 static double gap_to_missing(const Space *space, size_t index, double value, double other) {
     const double known =
-        ((isnan(value) ? other : value) - space->axes[index].least) * space->scales[index];
+        ((isnan(value) ? other : value) - space->origins[index]) * space->scales[index];
     return isnan(known) ? 1 : fmax(known, 1 - known);
 }
 
-KERNEL double squared_gap(const Space *space, size_t index, const double *point,
-                          const double *other, bool may_be_missing) {
+static double squared_gap(const Space *space, size_t index, const double *point,
+                          const double *other) {
     double gap = (point[index] - other[index]) * space->scales[index];
-    if (may_be_missing && isnan(gap)) {
+    if (isnan(gap)) {
         gap = gap_to_missing(space, index, point[index], other[index]);
     }
     return gap * gap;
 }
 
-/* In independent lanes, which the compiler turns into vector instructions. */
-KERNEL double sum_gaps(const Space *space, const double *point, const double *other,
-                       bool may_be_missing) {
-    enum { LANES = 4 };
-    double sums[LANES] = {0};
-    size_t index = 0;
-    for (; index + LANES <= space->numeric_count; index += LANES) {
-        for (size_t lane = 0; lane < LANES; lane++) {
-            sums[lane] += squared_gap(space, index + lane, point, other, may_be_missing);
+/* Over the axes below `end`, which is a multiple of LANES. It is NaN if a value is missing. */
+KERNEL double sum_gaps(const Space *space, const double *point, const double *other, size_t end) {
+    typedef double Half
+        __attribute__((vector_size(LANES / 2 * sizeof(double)), aligned(8), may_alias));
+    Half sums[2] = {{0}};
+    for (size_t index = 0; index < end; index += LANES) {
+        for (size_t half = 0; half < 2; half++) {
+            const size_t first = index + half * LANES / 2;
+            const Half gaps = (*(const Half *)(point + first) - *(const Half *)(other + first)) *
+                              *(const Half *)(space->scales + first);
+            sums[half] += gaps * gaps;
         }
     }
-    double sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
-    for (; index < space->numeric_count; index++) {
-        sum += squared_gap(space, index, point, other, may_be_missing);
-    }
-    return sum;
+    const Half sum = sums[0] + sums[1];
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+}
+
+WITH_AVX2 static double wide_sum_gaps(const Space *space, const double *point, const double *other,
+                                      size_t end) {
+    return sum_gaps(space, point, other, end);
 }
 
 double space_distance(const Space *space, const double *point, const double *other) {
-    double sum = sum_gaps(space, point, other, false);
+    size_t done = space->numeric_count - space->numeric_count % LANES;
+    double sum = space->has_avx2 ? wide_sum_gaps(space, point, other, done)
+                                 : sum_gaps(space, point, other, done);
     if (isnan(sum)) {
-        sum = sum_gaps(space, point, other, true);
+        sum = 0;
+        done = 0;
+    }
+    for (; done < space->numeric_count; done++) {
+        sum += squared_gap(space, done, point, other);
     }
     size_t mismatches = 0;
     for (size_t index = space->numeric_count; index < space->count; index++) {
@@ -129,7 +145,8 @@ double space_distance(const Space *space, const double *point, const double *oth
 
 Rescaling space_without(const Space *space, const double *point, Space *without) {
     Rescaling rescaling = SCALE_KEPT;
-    *without = (Space){without->axes, without->scales, space->numeric_count, space->count};
+    *without = (Space){space->axes,          without->origins, without->scales,
+                       space->numeric_count, space->count,     space->has_avx2};
     for (size_t index = 0; index < space->numeric_count; index++) {
         const Axis *axis = &space->axes[index];
         const double least = axis->lowest[point[index] == axis->lowest[0]];
@@ -140,7 +157,7 @@ Rescaling space_without(const Space *space, const double *point, Space *without)
         if (least != axis->lowest[0] || greatest != axis->highest[0]) {
             rescaling = SCALE_CHANGED;
         }
-        without->axes[index].least = least;
+        without->origins[index] = least;
         without->scales[index] = 1 / (greatest - least);
     }
     return rescaling;

@@ -10,17 +10,18 @@ typedef struct Axis {
 
     /* Numeric only. Values are held times `unit`, a power of two that keeps differences finite. */
     double unit;
-    double least;
     double lowest[2];  /* the two least training values, which may be equal */
     double highest[2]; /* the two greatest */
 } Axis;
 
 /* A point has a number for each axis: a value or a level's code, and NaN where it is missing. */
 typedef struct Space {
-    Axis *axes;     /* the numeric ones come first; a constant numeric feature has none */
-    double *scales; /* by numeric axis: 1 over the training range */
+    Axis *axes;      /* the numeric ones come first; a constant numeric feature has none */
+    double *origins; /* by numeric axis: the least training value */
+    double *scales;  /* by numeric axis: 1 over the training range */
     size_t numeric_count;
     size_t count;
+    bool has_avx2;
 } Space;
 
 MUST_USE Status space_learn(Context *context, const Dataset *dataset, const int32_t *rows,
@@ -34,7 +35,8 @@ double space_distance(const Space *space, const double *point, const double *oth
 typedef enum Rescaling { SCALE_KEPT, SCALE_CHANGED, SCALE_LOST } Rescaling;
 
 /* The space that the training rows other than this one would give. `without` has room for the
- * axes and scales. SCALE_LOST means that a range has all but vanished, and must be learned afresh.
+ * origins and scales. SCALE_LOST means that a range has all but vanished, and must be learned
+ * afresh.
  */
 Rescaling space_without(const Space *space, const double *point, Space *without);
 
