@@ -178,6 +178,7 @@ def test_a_forest_finds_a_threshold_that_lies_within_a_quantile(assay, classes, 
 @pytest.mark.parametrize("classes", [0, 2, 5])
 def test_large_nodes_are_cut_where_scikit_learn_cuts_them(assay, classes):
     frame = sample(4, rows=6000, classes=classes, missing=0.05)
+    frame["w"] /= 2  # near 1, so that they count as they are
     (found,) = outputs(assay, frame, ["cart:alpha=0,min_leaf=150"], "--weight", "w")
     assert found == pytest.approx(
         reference(frame, min_weight_fraction_leaf=150 / frame["w"].sum())[0]
