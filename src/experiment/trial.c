@@ -115,6 +115,8 @@ static Training training_of(const Context *context, const PreparedLearner *learn
         .siblings = learner->siblings,
         .partition = has_partition ? &partitions.by_repeat[replicate / partitions.folds] : NULL,
         .seed = random_bits(&random),
+        .sparse =
+            learner_sparse(learner_of(learner->spec), learner->spec->settings, learner->dataset),
         .classes_suffice = learner->classes_suffice};
 }
 

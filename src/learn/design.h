@@ -23,8 +23,11 @@ typedef struct DesignColumn {
     double scale;
 } DesignColumn;
 
+typedef struct SparseDesign SparseDesign;
+
 typedef struct Design {
     const DesignColumn *columns;
+    const SparseDesign *sparse; /* in place of `columns`; else NULL */
     size_t width;
     const int32_t *rows;   /* the training rows that have weight */
     const double *weights; /* by place in `rows` */

@@ -19,9 +19,10 @@ static Status check_total_weight(Context *context, const Learner *learner, const
     return ASSAY_OK;
 }
 
-const SparseBlock *learner_sparse(const Learner *learner, const void *settings, const Dataset *dataset) {
+const SparseBlock *learner_sparse(const Learner *learner, const void *settings,
+                                  const Dataset *dataset) {
     const bool reads = (learner->traits & READS_SPARSE) != 0 &&
-                       (learner->needs_cells == NULL || !learner->needs_cells(settings)) &&
+                       (learner->needs_cells == NULL || !learner->needs_cells(settings, dataset)) &&
                        ((learner->traits & IS_USERS_OWN) != 0 || dataset->sparse_is_moderate);
     return reads ? dataset->sparse : NULL;
 }
@@ -42,14 +43,16 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
         TRY(check_total_weight(context, descriptor, dataset));
     }
     if (dataset->sparse != NULL && (descriptor->traits & IS_USERS_OWN) == 0) {
-        dataset->sparse_is_moderate = dataset->sparse_is_moderate || sparse_is_moderate(dataset->sparse);
+        dataset->sparse_is_moderate =
+            dataset->sparse_is_moderate || sparse_is_moderate(dataset->sparse);
     }
     if (dataset->sparse != NULL && learner_sparse(descriptor, learner->settings, dataset) == NULL) {
-        const char *reason = arena_format(
-            context->arena,
-            "%s needs every cell. Keep fewer columns, or use linear, logistic, nb or "
-            "svm:kernel=linear, which read sparse rows unless a value is missing, or a column varies by under 0.01%% of its size",
-            learner->text);
+        const char *reason =
+            arena_format(context->arena,
+                         "%s needs every cell. Keep fewer columns, or use linear, logistic, nb or "
+                         "svm:kernel=linear, which read sparse rows unless a value is missing, or "
+                         "a column varies by under 0.01%% of its size",
+                         learner->text);
         TRY(allocated(reason));
         TRY(dataset_fill_in(context, reason, dataset));
     }

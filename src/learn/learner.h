@@ -23,17 +23,12 @@ typedef struct Training {
     size_t count;        /* at least 1 */
     const void *settings;
     const void *prepared;
+    const SparseBlock *sparse; /* as learner_sparse gives it */
     uint64_t seed;
     bool classes_suffice; /* nothing will read its probabilities, so it may give none */
     Siblings *siblings;   /* may be NULL */
     const struct Partition *partition; /* may be NULL; `rows` may be a union of its parts */
 } Training;
-
-/* For a built-in learner that READS_SPARSE under its settings: the block, or NULL if it is to read
- * the features' columns. */
-static inline const SparseBlock *moderate_sparse(const Dataset *dataset) {
-    return dataset->sparse_is_moderate ? dataset->sparse : NULL;
-}
 
 typedef enum LearnerTrait {
     LEARNS_CLASSES = 1U << 0U,
@@ -60,8 +55,8 @@ typedef struct Learner {
     /* Optional, where NEEDS_WEIGHTS_AS_COUNTS holds only for some settings. */
     bool (*counts_weights)(const void *settings);
 
-    /* Optional, where READS_SPARSE holds only for some settings. */
-    bool (*needs_cells)(const void *settings);
+    /* Optional, where READS_SPARSE holds only for some settings or sizes. */
+    bool (*needs_cells)(const void *settings, const Dataset *dataset);
 
     /* Optional. The bytes in which it sums up a part of a Partition, or 0 to be given none. */
     size_t (*summary_size)(const Dataset *dataset);

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.datasets import dump_svmlight_file
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 
-ROWS, COLUMNS = 300, 3500
+ROWS, COLUMNS = 200, 5500
 PLAN = "cv:folds=2"
 
 
@@ -42,14 +42,34 @@ def saved(tmp_path, data, learner, plan=PLAN, **options):
     [
         ("nb", Y, 1e-7),
         ("nb", THREE, 1e-7),
+        ("logistic", Y, 1e-4),
+        ("logistic:lambda=30", THREE, 1e-4),
+        ("linear:lambda=100", VALUES, 1e-6),
+        ("linear", VALUES, 1e-5),
         ("c45", Y, 0),
     ],
 )
 def test_a_learner_predicts_as_from_a_full_table(tmp_path, learner, y, tolerance, weight):
     kept, reading = saved(tmp_path, (X, y), learner, weight=weight)
     full, _ = saved(tmp_path, (X.toarray(), y), learner, weight=weight)
-    assert "3,500 sparse features" in reading
+    assert "5,500 sparse features" in reading
     assert kept == pytest.approx(full, abs=tolerance)
+
+
+@pytest.mark.parametrize("y", [Y, THREE, VALUES], ids=["two", "three", "values"])
+def test_the_linear_svm_differs_only_by_its_solver_s_tolerance(tmp_path, y):
+    learner = "svm:kernel=linear,cost=0.01"
+    full, _ = saved(tmp_path, (X.toarray(), y), learner)
+    difference = np.abs(saved(tmp_path, (X, y), learner)[0] - full)
+    assert np.quantile(difference, 0.98) < 0.05
+
+
+@pytest.mark.parametrize(
+    ("learner", "y"), [("nb", Y), ("logistic", Y), ("linear:lambda=9", VALUES)]
+)
+def test_a_model_is_shown_in_the_features_own_units(learner, y):
+    kept, full = (assay.model((x, y), learner).to_pandas("coefficients") for x in (X, X.toarray()))
+    pd.testing.assert_frame_equal(kept, full, atol=1e-3)
 
 
 @pytest.mark.parametrize("column", [np.ones(ROWS), 1e9 + VALUES, np.where(Y, np.nan, VALUES)])
@@ -87,7 +107,7 @@ def test_libsvm_text_and_its_test_file(tmp_path, zero_based):
         test = tmp_path / "test.svm"
         kept, reading = saved(tmp_path, tmp_path / "train.svm", learner, None, test_data=test)
         full, _ = saved(tmp_path, (X.toarray(), Y), learner, None, test_data=held_out)
-        assert "LIBSVM, 300 rows, 3,500 sparse features" in reading
+        assert "LIBSVM, 200 rows, 5,500 sparse features" in reading
         assert kept == pytest.approx(full, abs=1e-7)
 
 
@@ -111,7 +131,7 @@ def test_leaks_are_found():
     codes = lambda result: {note.code: note.text for note in result.notes}  # noqa: E731
     assert not {"target-leak", "duplicates"} & set(codes(assay.run((X, Y), "nb", plan=PLAN)))
     leaky = sparse.hstack([X, Y[:, None]])
-    assert "'x3501'" in codes(assay.run((leaky, Y), "nb", plan=PLAN))["target-leak"]
+    assert "'x5501'" in codes(assay.run((leaky, Y), "nb", plan=PLAN))["target-leak"]
     twice = sparse.vstack([X, X]), np.r_[Y, Y]
     assert "duplicates" in codes(assay.run(twice, "nb", plan=PLAN))
     fine = X.multiply(np.random.default_rng(0).random((ROWS, 1)))
@@ -134,7 +154,7 @@ def test_a_matrix_too_large_to_fill_in():
     assert accuracy == pytest.approx(np.mean(Spy().predict(huge) == Y))
     with pytest.raises(assay.InputError, match="c45 needs every cell.*linear, logistic, nb"):
         assay.run((huge, Y), "c45")
-    with pytest.raises(assay.InputError, match="does not have the 3500 sparse columns"):
+    with pytest.raises(assay.InputError, match="does not have the 5500 sparse columns"):
         assay.run((X, Y), "nb", test_data=(huge, Y))
 
 

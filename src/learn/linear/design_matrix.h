@@ -3,7 +3,7 @@
 #ifndef ASSAY_LEARN_LINEAR_DESIGN_MATRIX_H
 #define ASSAY_LEARN_LINEAR_DESIGN_MATRIX_H
 
-#include "learn/design.h"
+#include "learn/sparse_design.h"
 
 typedef struct DesignMatrix {
     size_t row_count;
@@ -12,6 +12,12 @@ typedef struct DesignMatrix {
     double *cells;  /* block of rows by block, each stored by columns */
     double *scores; /* of one block */
     double *scaled; /* a copy of one block */
+
+    /* For a sparse design, in place of `cells` and `scaled`. */
+    const double *shifts;
+    SparseBlock entries;
+    double *slopes; /* [column][equation], as are their sums in X'r */
+    double *slope_sums;
 } DesignMatrix;
 
 MUST_USE Status design_matrix_open(Context *context, const Design *design, size_t equation_count,
@@ -33,7 +39,7 @@ MUST_USE Status design_matrix_pass(Context *context, const DesignMatrix *matrix,
                                    double *sums);
 
 /* Adds a block's X' diag(sign * factors) X to the upper triangle of a square, whose columns are
- * `step` apart. No factor is negative. */
+ * `step` apart. No factor is negative. Not for a sparse design. */
 MUST_USE Status design_matrix_add_gram(Context *context, const DesignMatrix *matrix,
                                        ScoredBlock block, double sign, const double *factors,
                                        double *square, size_t step);

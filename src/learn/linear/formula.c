@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "learn/linear/vectors.h"
+#include "learn/sparse_design.h"
 
 #include <string.h>
 
@@ -35,8 +36,29 @@ void design_fill_terms(const Design *design, const int32_t *rows, size_t count, 
     design_fill_block(design, rows, count, block + count);
 }
 
+static Status apply_sparse(Context *context, const Formula *formula, const int32_t *rows,
+                           size_t count, size_t stride, double *sums) {
+    const Design *design = &formula->design;
+    const ArenaMark mark = arena_mark(context->arena);
+    SparseBlock entries;
+    TRY(sparse_design_encode(context->arena, design, rows, count, &entries));
+    for (size_t equation = 0; equation < formula->equation_count; equation++) {
+        const double *own = formula->coefficients + equation * (design->width + 1);
+        const double origin = own[0] - vector_dot(own + 1, design->sparse->shifts, design->width);
+        for (size_t row = 0; row < count; row++) {
+            sums[row * stride + equation] = origin + sparse_dot(&entries, row, own + 1);
+        }
+        TRY(progress_poll(context));
+    }
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
+}
+
 Status formula_apply(Context *context, const Formula *formula, const int32_t *rows, size_t count,
                      size_t stride, double *sums) {
+    if (formula->design.sparse != NULL) {
+        return apply_sparse(context, formula, rows, count, stride, sums);
+    }
     const size_t width = formula->design.width;
     const size_t equations = formula->equation_count;
     const ArenaMark mark = arena_mark(context->arena);
@@ -65,6 +87,8 @@ Status formula_describe(Arena *arena, const Formula *formula, const DesignColumn
     const size_t width = formula->design.width;
     const size_t equations = formula->equation_count;
     const double spread = target->scale > 0 ? 1 / target->scale : 0;
+    Design design = formula->design;
+    TRY(design_name_columns(arena, &design));
     Term *terms = NULL;
     double *numbers = NULL;
     NEW(arena, terms, width + 1);
@@ -72,14 +96,13 @@ Status formula_describe(Arena *arena, const Formula *formula, const DesignColumn
     terms[0] = (Term){"(intercept)", numbers};
     for (size_t index = 1; index <= width; index++) {
         terms[index].coefficients = numbers + index * equations;
-        TRY(allocated(terms[index].name =
-                          design_column_name(arena, &formula->design.columns[index - 1])));
+        TRY(allocated(terms[index].name = design_column_name(arena, &design.columns[index - 1])));
     }
     for (size_t equation = 0; equation < equations; equation++) {
         const double *own = formula->coefficients + equation * (width + 1);
         double intercept = own[0] * spread + target->centre;
         for (size_t index = 1; index <= width; index++) {
-            const DesignColumn *column = &formula->design.columns[index - 1];
+            const DesignColumn *column = &design.columns[index - 1];
             const double slope = own[index] * column->scale * spread;
             numbers[index * equations + equation] = slope * (column->unit / target->unit);
             intercept -= slope * column->centre;

@@ -1,9 +1,10 @@
 /* Linear regression: least squares, ridge and best subset. */
 #include "base/matrix.h"
-#include "learn/linear/formula.h"
+#include "learn/linear/conjugate.h"
 #include "learn/linear/scatter.h"
 #include "learn/linear/subset.h"
 #include "learn/linear/vectors.h"
+#include "learn/sparse_design.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,9 +25,20 @@ typedef struct Linear {
     const LinearSettings *settings;
 } Linear;
 
+/* Without a penalty the problem may be badly conditioned, which only an exact solver does not mind.
+ */
+static bool needs_cells(const void *settings, const Dataset *dataset) {
+    const LinearSettings *own = settings;
+    return own->size >= 0 || (own->lambda == 0 && is_solvable_in_full(dataset));
+}
+
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
                       const void **prepared) {
     const LinearSettings *own = settings;
+    *prepared = NULL;
+    if (dataset->sparse_is_moderate && !needs_cells(settings, dataset)) {
+        return ASSAY_OK;
+    }
     size_t width = 0;
     for (size_t index = 0; index < dataset->feature_count; index++) {
         const Column *feature = &dataset->features[index];
@@ -39,7 +51,6 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
                          dataset->source, (size_t)own->size, width == 1 ? "is" : "are", width,
                          plural(width));
     }
-    *prepared = NULL;
     return formula_check_size(context, dataset, "linear");
 }
 
@@ -71,6 +82,37 @@ static Status choose_columns(Context *context, const Dataset *dataset, size_t si
     return design_keep(context->arena, design, is_chosen);
 }
 
+static void note_collinear(Context *context, const Dataset *dataset) {
+    add_note(context, NOTE_COLLINEAR,
+             "In training rows of %s, some predictors are exact combinations of others, or "
+             "outnumber the rows, so many fits are equally good. linear took the one with the "
+             "smallest coefficients; do not read them singly. Leave out the redundant "
+             "features, or try linear:lambda=1.",
+             dataset->source);
+}
+
+static Status fit_sparse(Context *context, const Training *training, Linear *linear) {
+    Formula *formula = &linear->formula;
+    Design *design = &formula->design;
+    const double lambda = linear->settings->lambda;
+    bool has_converged = false;
+    TRY(design_learn_sparsely(context, training, CODE_EVERY_LEVEL, design));
+    design_standardise(design, &linear->values, &linear->target);
+    NEW(context->arena, formula->coefficients, design->width + 1);
+    TRY(solve_by_conjugate_gradients(context, &linear->target, design_penalty(design, lambda),
+                                     formula, &has_converged));
+    if (!has_converged) {
+        add_note(context, NOTE_NOT_CONVERGED,
+                 "On training rows of %s, linear stopped before it reached the best fit, so its "
+                 "predictions are approximate. Raise lambda.",
+                 training->dataset->source);
+    }
+    if (lambda == 0 && design->width >= design->count) {
+        note_collinear(context, training->dataset);
+    }
+    return ASSAY_OK;
+}
+
 static Status solve(Context *context, const Dataset *dataset, Linear *linear) {
     Formula *formula = &linear->formula;
     const size_t width = formula->design.width;
@@ -83,12 +125,7 @@ static Status solve(Context *context, const Dataset *dataset, Linear *linear) {
     NEW(context->arena, formula->coefficients, width + 1);
     memcpy(formula->coefficients + 1, linear->solution.coefficients, width * sizeof(double));
     if (lambda == 0 && linear->solution.df < (double)width) {
-        add_note(context, NOTE_COLLINEAR,
-                 "In training rows of %s, some predictors are exact combinations of others, or "
-                 "outnumber the rows, so many fits are equally good. linear took the one with the "
-                 "smallest coefficients; do not read them singly. Leave out the redundant "
-                 "features, or try linear:lambda=1.",
-                 dataset->source);
+        note_collinear(context, dataset);
     }
     return ASSAY_OK;
 }
@@ -101,6 +138,10 @@ static Status fit(Context *context, const Training *training, const void **model
     linear->settings = settings;
     linear->formula.equation_count = 1;
     linear->values = (Column){.name = dataset->target_name, .numbers = dataset->target.values};
+    *model = linear;
+    if (training->sparse != NULL) {
+        return fit_sparse(context, training, linear);
+    }
     Design *design = &linear->formula.design;
     const bool is_plain_ridge = settings->lambda > 0 && settings->size < 0;
     TRY(scatter_learn_design(context, training,
@@ -109,7 +150,6 @@ static Status fit(Context *context, const Training *training, const void **model
     if (settings->size >= 0 && (size_t)settings->size < design->width) {
         TRY(choose_columns(context, dataset, (size_t)settings->size, linear));
     }
-    *model = linear;
     return solve(context, dataset, linear);
 }
 
@@ -206,7 +246,8 @@ static Status describe(Context *context, const void *model, Description *descrip
     *description = (Description){
         .summary = kinds[linear->settings->lambda > 0][linear->settings->size >= 0],
         .equations = &linear->values.name,
-        .likelihood_parameters = linear->solution.df + 1,
+        .likelihood_parameters =
+            linear->formula.design.sparse == NULL ? linear->solution.df + 1 : 0,
     };
     return formula_describe(context->arena, &linear->formula, &linear->target, description);
 }
@@ -222,10 +263,11 @@ static const Parameter parameters[] = {
 const Learner linear_learner = {
     .entry = {"linear", "linear regression: least squares, ridge or best subset", parameters,
               sizeof(LinearSettings)},
-    .traits = LEARNS_VALUES | SERVES_SIBLINGS,
+    .traits = LEARNS_VALUES | SERVES_SIBLINGS | READS_SPARSE,
     .revision = 1,
     .counts_weights = is_penalised,
     .summary_size = scatter_size,
+    .needs_cells = needs_cells,
     .prepare = prepare,
     .fit = fit,
     .predict = predict,

@@ -49,6 +49,9 @@ static size_t variable_count(const Dataset *dataset) {
 }
 
 size_t scatter_size(const Dataset *dataset) {
+    if (dataset->sparse != NULL) {
+        return 0;
+    }
     const size_t width = variable_count(dataset);
     if (width > MAX_SOLVED_COLUMNS || !gram_pays(dataset->row_count, width)) {
         return 0;
@@ -64,8 +67,8 @@ typedef struct RowBlock {
     double weight;
 } RowBlock;
 
-/* Centres and weights one variable's values in the block, and pools its mean with the earlier rows'.
- * It writes one more value, whose products are the term in d. */
+/* Centres and weights one variable's values in the block, and pools its mean with the earlier
+ * rows'. It writes one more value, whose products are the term in d. */
 KERNEL void centre(const RowBlock *block, double earlier_weight, Variable *variable,
                    double *restrict values) {
     const double origin = earlier_weight == 0 ? values[0] : variable->origin;
@@ -194,9 +197,9 @@ static bool is_in_range(const Scatter *scatter) {
     for (size_t index = 0; index < scatter->width; index++) {
         const double squares = squares_of(scatter, index);
         const double variance = squares / scatter->weight;
-        is_usable &= !scatter->variables[index].varies ||
-                     (squares > MIN_SQUARES && squares < MAX_SQUARES && variance > MIN_SQUARES &&
-                      variance < MAX_SQUARES);
+        is_usable &=
+            !scatter->variables[index].varies || (squares > MIN_SQUARES && squares < MAX_SQUARES &&
+                                                  variance > MIN_SQUARES && variance < MAX_SQUARES);
     }
     return is_usable;
 }

@@ -19,10 +19,17 @@ typedef struct Logistic {
     size_t *classes; /* by label */
 } Logistic;
 
+static bool needs_cells(const void *settings, const Dataset *dataset) {
+    (void)dataset;
+    return ((const LogisticSettings *)settings)->lambda == 0;
+}
+
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
                       const void **prepared) {
-    (void)settings;
     *prepared = NULL;
+    if (dataset->sparse_is_moderate && !needs_cells(settings, dataset)) {
+        return ASSAY_OK;
+    }
     TRY(formula_check_size(context, dataset, "logistic"));
     const size_t classes = dataset->target.class_count;
     const char *reason = arena_format(context->arena, "for %zu classes", classes);
@@ -125,8 +132,8 @@ static Status fit(Context *context, const Training *training, const void **model
     NEW(context->arena, logistic, 1);
     *model = logistic;
     Design *design = &logistic->formula.design;
-    TRY(design_learn(context, training, lambda > 0 ? CODE_EVERY_LEVEL : CODE_AGAINST_FIRST,
-                     design));
+    TRY(design_learn_sparsely(context, training, lambda > 0 ? CODE_EVERY_LEVEL : CODE_AGAINST_FIRST,
+                              design));
     if (lambda == 0) {
         TRY(drop_redundant_columns(context, dataset, design));
     }
@@ -136,6 +143,13 @@ static Status fit(Context *context, const Training *training, const void **model
     ClassRows grouped;
     TRY(training_by_class(context, training, &grouped));
     TRY(label_classes(context->arena, grouped.shares, logistic));
+    if (logistic->formula.equation_count * design->width > MAX_COEFFICIENTS) {
+        return BAD_INPUT(context,
+                         "%s: logistic needs %zu coefficients for each of %zu classes, and can "
+                         "hold %d in all; keep fewer columns, or use nb",
+                         dataset->source, design->width, logistic->likelihood.class_count,
+                         MAX_COEFFICIENTS);
+    }
     TRY(label_rows(context->arena, logistic));
     TRY(start_at_priors(context->arena, grouped.shares, logistic));
     if (logistic->formula.equation_count == 0) {
@@ -251,8 +265,9 @@ static const Parameter parameters[] = {
 const Learner logistic_learner = {
     .entry = {"logistic", "logistic regression, for two classes or more", parameters,
               sizeof(LogisticSettings)},
-    .traits = LEARNS_CLASSES | NEEDS_WEIGHTS_AS_COUNTS,
+    .traits = LEARNS_CLASSES | NEEDS_WEIGHTS_AS_COUNTS | READS_SPARSE,
     .revision = 1,
+    .needs_cells = needs_cells,
     .prepare = prepare,
     .fit = fit,
     .predict = predict,

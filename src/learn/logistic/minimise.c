@@ -17,7 +17,9 @@ enum {
     MAX_NEWTON_STEPS = 200,
     MAX_LBFGS_STEPS = 3000,
     MAX_HALVINGS = 50,
-    REMEMBERED = 20,
+    MAX_REMEMBERED = 20, /* steps; fewer where they would hold more than REMEMBERED_NUMBERS */
+    MIN_REMEMBERED = 4,
+    REMEMBERED_NUMBERS = 400000,
 
     /* A preconditioner costs about as much as a step does for each 20 terms of an equation. */
     MAX_PRECONDITIONED_TERMS = 600, /* for each equation */
@@ -108,7 +110,8 @@ static Status run_newton(Descent *descent, Ending *ending) {
         TRY(cholesky_solve(descent->context, factor, size, size, descent->direction));
         if (promised_gain(descent) < NEWTON_TOLERANCE) {
             double reach = 0;
-            TRY(likelihood_greatest_score(descent->context, likelihood, descent->direction, &reach));
+            TRY(likelihood_greatest_score(descent->context, likelihood, descent->direction,
+                                          &reach));
             const bool is_settled = reach < SEPARATED_STEP;
             /* The last step gains too little to check, but doubles the correct digits. */
             vector_add(descent->here.coefficients, is_settled, descent->direction, size);
@@ -124,8 +127,9 @@ static Status run_newton(Descent *descent, Ending *ending) {
 typedef struct LbfgsHistory {
     double *moves;
     double *changes;
-    double curvatures[REMEMBERED]; /* move . change */
-    size_t count;                  /* ever stored */
+    double curvatures[MAX_REMEMBERED]; /* move . change */
+    size_t count;                      /* ever stored */
+    size_t length;
 
     /* The first guess at the Hessian is a multiple of R'R in each equation, for the factor R of the
      * mean Hessian. So correlated features cost no further steps. NULL stands for the identity. */
@@ -135,7 +139,7 @@ typedef struct LbfgsHistory {
 
 static void remember_step(const Descent *descent, LbfgsHistory *history) {
     const size_t size = descent->size;
-    const size_t slot = history->count % REMEMBERED;
+    const size_t slot = history->count % history->length;
     double *move = history->moves + slot * size;
     double *change = history->changes + slot * size;
     for (size_t index = 0; index < size; index++) {
@@ -171,13 +175,13 @@ static Status precondition(const Descent *descent, const LbfgsHistory *history, 
 
 static Status point_by_memory(Descent *descent, const LbfgsHistory *history) {
     const size_t size = descent->size;
-    const size_t first = history->count > REMEMBERED ? history->count - REMEMBERED : 0;
+    const size_t first = history->count > history->length ? history->count - history->length : 0;
     double *direction = descent->direction;
-    double shares[REMEMBERED];
+    double shares[MAX_REMEMBERED];
     double scale = 1;
     point_downhill(descent);
     for (size_t step = history->count; step-- > first;) {
-        const size_t slot = step % REMEMBERED;
+        const size_t slot = step % history->length;
         const double *change = history->changes + slot * size;
         shares[slot] =
             vector_dot(history->moves + slot * size, direction, size) / history->curvatures[slot];
@@ -193,7 +197,7 @@ static Status point_by_memory(Descent *descent, const LbfgsHistory *history) {
         direction[index] *= scale;
     }
     for (size_t step = first; step < history->count; step++) {
-        const size_t slot = step % REMEMBERED;
+        const size_t slot = step % history->length;
         const double back =
             vector_dot(history->changes + slot * size, direction, size) / history->curvatures[slot];
         vector_add(direction, shares[slot] - back, history->moves + slot * size, size);
@@ -202,13 +206,15 @@ static Status point_by_memory(Descent *descent, const LbfgsHistory *history) {
 }
 
 static Status run_lbfgs(Descent *descent, Ending *ending) {
-    LbfgsHistory history = {0};
-    NEW_UNSET(descent->context->arena, history.moves, REMEMBERED * descent->size);
-    NEW_UNSET(descent->context->arena, history.changes, REMEMBERED * descent->size);
+    const size_t affordable = MIN_REMEMBERED + REMEMBERED_NUMBERS / descent->size;
+    LbfgsHistory history = {.length = affordable < MAX_REMEMBERED ? affordable : MAX_REMEMBERED};
+    NEW_UNSET(descent->context->arena, history.moves, history.length * descent->size);
+    NEW_UNSET(descent->context->arena, history.changes, history.length * descent->size);
     NEW_UNSET(descent->context->arena, history.scratch, descent->size);
     const DesignMatrix *matrix = &descent->likelihood->matrix;
     const size_t terms = matrix->term_count;
-    if (terms <= MAX_PRECONDITIONED_TERMS * matrix->equation_count && terms <= MAX_INVERTED &&
+    if (descent->likelihood->design->sparse == NULL &&
+        terms <= MAX_PRECONDITIONED_TERMS * matrix->equation_count && terms <= MAX_INVERTED &&
         2 * terms <= matrix->row_count) {
         NEW_UNSET(descent->context->arena, history.factor, terms * terms);
     }
@@ -245,7 +251,8 @@ Status minimise(Context *context, const Likelihood *likelihood, double *coeffici
     TRY(likelihood_evaluate(context, likelihood, &descent.here));
     *ending = ENDED_EARLY;
     const size_t most = likelihood->penalty > 0 ? MAX_NEWTON_PENALISED : MAX_NEWTON_UNPENALISED;
-    TRY(size <= most ? run_newton(&descent, ending) : run_lbfgs(&descent, ending));
+    TRY(size <= most && likelihood->design->sparse == NULL ? run_newton(&descent, ending)
+                                                           : run_lbfgs(&descent, ending));
     if (likelihood->penalty == 0 && (size > most || *ending == ENDED_EARLY)) {
         double greatest = 0;
         TRY(likelihood_greatest_score(context, likelihood, descent.here.coefficients, &greatest));
@@ -261,7 +268,7 @@ Status effective_parameters(Context *context, const Likelihood *likelihood,
                             const double *coefficients, double *count) {
     const size_t size = likelihood->size;
     *count = 0;
-    if (size > MAX_INVERTED) {
+    if (size > MAX_INVERTED || likelihood->design->sparse != NULL) {
         return ASSAY_OK;
     }
     double *hessian = NULL;

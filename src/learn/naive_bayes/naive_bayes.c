@@ -26,7 +26,7 @@ static Status fit(Context *context, const Training *training, const void **model
         bayes->log_priors[label] = log(space.grouped.shares[label]);
     }
     *model = bayes;
-    bayes->block = moderate_sparse(dataset);
+    bayes->block = training->sparse;
     if (bayes->block != NULL) {
         return bayes_learn_sparse(context, &space, bayes);
     }

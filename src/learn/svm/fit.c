@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "learn/inner_folds.h"
+#include "learn/sparse_design.h"
 #include "learn/svm/machine.h"
 
 #include <math.h>
@@ -29,7 +30,8 @@ static Status merge_copies(Context *context, const Training *training, Training 
     NEW(context->arena, rows, training->count);
     *dataset = *training->dataset;
     dataset->weights = weights;
-    *merged = (Training){.dataset = dataset, .rows = rows, .seed = training->seed};
+    *merged = (Training){
+        .dataset = dataset, .rows = rows, .sparse = training->sparse, .seed = training->seed};
     for (size_t index = 0; index < training->count; index++) {
         const int32_t row = training->rows[index];
         if (index == 0 || row != training->rows[index - 1]) {
@@ -259,7 +261,7 @@ Status svm_model_fit(Context *context, const Training *training, const void **fi
     model->is_calibrated = !model->has_values && !training->classes_suffice;
     *fitted = model;
     TRY(merge_copies(context, training, &merged));
-    TRY(design_learn(context, &merged, CODE_EVERY_LEVEL, &model->design));
+    TRY(design_learn_sparsely(context, &merged, CODE_EVERY_LEVEL, &model->design));
     SvmFit fit = {.model = model, .dataset = merged.dataset};
     TRY(form_sides(context, &merged, model, &fit.rows));
     bool varies = model->side_count > 1;

@@ -26,8 +26,13 @@ Status points_measure(Arena *arena, Points *points) {
     double *squares = NULL;
     NEW_UNSET(arena, squares, points->count);
     for (size_t index = 0; index < points->count; index++) {
-        const double *point = point_at(points, index);
-        squares[index] = vector_dot(point, point, points->width);
+        const SparseBlock *sparse = points->sparse;
+        const double *point =
+            sparse == NULL ? point_at(points, index) : sparse->values + sparse->starts[index];
+        const size_t length = sparse == NULL
+                                  ? points->width
+                                  : (size_t)(sparse->starts[index + 1] - sparse->starts[index]);
+        squares[index] = vector_dot(point, point, length);
     }
     points->squares = squares;
     return ASSAY_OK;
@@ -35,6 +40,12 @@ Status points_measure(Arena *arena, Points *points) {
 
 Status points_select(Arena *arena, const Points *points, const int32_t *indices, size_t count,
                      Points *selected) {
+    if (points->sparse != NULL) {
+        *selected = *points;
+        selected->count = count;
+        TRY(sparse_select(arena, indices, count, &selected->sparse));
+        return points_measure(arena, selected);
+    }
     double *values = NULL;
     double *squares = NULL;
     NEW_UNSET(arena, values, count * points->width);
@@ -44,7 +55,7 @@ Status points_select(Arena *arena, const Points *points, const int32_t *indices,
                points->width * sizeof *values);
         squares[place] = points->squares[indices[place]];
     }
-    *selected = (Points){values, squares, count, points->width};
+    *selected = (Points){values, squares, count, points->width, NULL};
     return ASSAY_OK;
 }
 

@@ -2,13 +2,14 @@
 #ifndef ASSAY_LEARN_SVM_KERNEL_H
 #define ASSAY_LEARN_SVM_KERNEL_H
 
-#include "base/context.h"
+#include "data/sparse.h"
 
 typedef struct Points {
     const double *values;  /* point by point */
     const double *squares; /* by point, its squared length */
     size_t count;
     size_t width;
+    const SparseBlock *sparse; /* in place of `values`, for the linear kernel; else NULL */
 } Points;
 
 static inline const double *point_at(const Points *points, size_t index) {

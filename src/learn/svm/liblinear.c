@@ -31,12 +31,20 @@ static void silence_liblinear(void) {
 static Status build_rows(Arena *arena, const Points *points, double constant,
                          struct feature_node **rows) {
     struct feature_node *cell = NULL;
-    NEW_UNSET(arena, cell, points->count * (points->width + 2));
+    const SparseBlock *sparse = points->sparse;
+    const size_t entries =
+        sparse != NULL ? sparse_entry_count(sparse) : points->count * points->width;
+    NEW_UNSET(arena, cell, entries + 2 * points->count);
     for (size_t example = 0; example < points->count; example++) {
-        const double *point = point_at(points, example);
         rows[example] = cell;
-        for (size_t column = 0; column < points->width; column++) {
-            *cell++ = (struct feature_node){(int)column + 1, point[column]};
+        if (sparse != NULL) {
+            for (int64_t at = sparse->starts[example]; at < sparse->starts[example + 1]; at++) {
+                *cell++ = (struct feature_node){sparse->columns[at] + 1, sparse->values[at]};
+            }
+        } else {
+            for (size_t column = 0; column < points->width; column++) {
+                *cell++ = (struct feature_node){(int)column + 1, point_at(points, example)[column]};
+            }
         }
         *cell++ = (struct feature_node){(int)points->width + 1, constant};
         *cell++ = (struct feature_node){.index = -1};

@@ -10,10 +10,11 @@ enum { FEW_COLUMNS = 100 };
 static Status solve_linear(Context *context, const SvmProblem *problem, Solution *solution) {
     const size_t width = problem->points.width;
     const bool is_wide = width > FEW_COLUMNS && 2 * width > problem->points.count;
-    if (is_wide || width > MAX_SOLVED_COLUMNS) {
+    const bool is_past_newton = width > MAX_SOLVED_COLUMNS || problem->points.sparse != NULL;
+    if (is_wide || is_past_newton) {
         TRY(solve_by_liblinear(context, problem, solution));
     }
-    if (solution->has_converged || width > MAX_SOLVED_COLUMNS) {
+    if (solution->has_converged || is_past_newton) {
         return ASSAY_OK;
     }
     return solve_by_newton(context, problem, solution);

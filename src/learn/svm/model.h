@@ -52,7 +52,8 @@ MUST_USE Status svm_model_fit(Context *context, const Training *training, const 
 MUST_USE Status svm_model_predict(Context *context, const void *fitted, const int32_t *rows,
                                   size_t count, double *outputs);
 
-/* The given rows of the data set, encoded by the model's design. */
+/* The given rows of the data set, encoded by the model's design. Sparse ones are not centred, for
+ * which the bias makes up. */
 MUST_USE Status svm_model_points(Arena *arena, const SvmModel *model, const int32_t *rows,
                                  size_t count, Points *points);
 

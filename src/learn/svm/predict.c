@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "learn/linear/vectors.h"
+#include "learn/sparse_design.h"
 
 #include <math.h>
 
@@ -25,10 +26,18 @@ typedef struct Scratch {
 
 Status svm_model_points(Arena *arena, const SvmModel *model, const int32_t *rows, size_t count,
                         Points *points) {
-    double *values = NULL;
-    NEW_UNSET(arena, values, count * model->design.width);
-    design_fill(&model->design, rows, count, values);
-    *points = (Points){.values = values, .count = count, .width = model->design.width};
+    *points = (Points){.count = count, .width = model->design.width};
+    if (model->design.sparse != NULL) {
+        SparseBlock *entries = NULL;
+        NEW(arena, entries, 1);
+        TRY(sparse_design_encode(arena, &model->design, rows, count, entries));
+        points->sparse = entries;
+    } else {
+        double *values = NULL;
+        NEW_UNSET(arena, values, count * model->design.width);
+        design_fill(&model->design, rows, count, values);
+        points->values = values;
+    }
     return points_measure(arena, points);
 }
 
@@ -48,7 +57,9 @@ static Status decide(Context *context, const SvmModel *model, const Points *poin
         TRY(progress_poll(context));
         for (size_t point = 0; point < points->count; point++) {
             decisions[point] = pair->bias;
-            if (is_linear) {
+            if (points->sparse != NULL) {
+                decisions[point] += sparse_dot(points->sparse, point, pair->coefficients);
+            } else if (is_linear) {
                 decisions[point] +=
                     vector_dot(pair->coefficients, point_at(points, point), points->width);
             }

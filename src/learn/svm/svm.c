@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "learn/sparse_design.h"
 
 #include <math.h>
 
@@ -14,6 +15,12 @@ static Status count_classes(Context *context, const Dataset *dataset, size_t *co
         occurs[dataset->target.classes[row]] = true;
     }
     return ASSAY_OK;
+}
+
+/* On over two rows for each column, LIBLINEAR often stops short. */
+static bool needs_cells(const void *settings, const Dataset *dataset) {
+    return ((const SvmSettings *)settings)->kernel == KERNEL_RBF ||
+           (2 * dataset->feature_count <= dataset->row_count && is_solvable_in_full(dataset));
 }
 
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
@@ -32,6 +39,15 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
         return BAD_INPUT(
             context, "%s has %zu classes, and svm can take %d; join some, or use another learner",
             dataset->source, classes, MAX_SVM_CLASSES);
+    }
+    if (dataset->sparse_is_moderate && !needs_cells(settings, dataset)) {
+        const size_t pairs = classes > 2 ? classes * (classes - 1) / 2 : 1;
+        return pairs * dataset->feature_count <= MAX_DESIGN_CELLS
+                   ? ASSAY_OK
+                   : BAD_INPUT(context,
+                               "%s: svm cannot hold %zu columns for each of %zu pairs of classes; "
+                               "keep fewer, or use logistic or nb",
+                               dataset->source, dataset->feature_count, pairs);
     }
     return design_check_size(context, dataset, "svm", MAX_COLUMNS, "at most");
 }
@@ -60,7 +76,7 @@ static void fill_equation(const SvmModel *model, const Pair *pair, double *coeff
         const DesignColumn *column = &model->design.columns[index];
         const double slope = map.slope * pair->coefficients[index] * column->scale;
         coefficients[(index + 1) * model->pair_count] = slope * column->unit;
-        coefficients[0] -= slope * column->centre;
+        coefficients[0] -= model->design.sparse == NULL ? slope * column->centre : 0;
     }
 }
 
@@ -114,7 +130,9 @@ static Status describe(Context *context, const void *fitted, Description *descri
                       is_linear ? "a linear" : "an RBF",
                       model->pair_count > 1 ? " for each pair of classes" : "",
                       model->vectors.count, model->design.count, model->has_values ? "" : note)));
-    return is_linear ? describe_terms(context->arena, model, description) : ASSAY_OK;
+    SvmModel named = *model;
+    TRY(design_name_columns(context->arena, &named.design));
+    return is_linear ? describe_terms(context->arena, &named, description) : ASSAY_OK;
 }
 
 static const char *const kernels[] = {[KERNEL_RBF] = "rbf", [KERNEL_LINEAR] = "linear", NULL};
@@ -137,8 +155,9 @@ static const Parameter parameters[] = {
 const Learner svm_learner = {
     .entry = {"svm", "a support vector machine, with calibrated probabilities", parameters,
               sizeof(SvmSettings)},
-    .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_WEIGHTS_AS_COUNTS,
+    .traits = LEARNS_CLASSES | LEARNS_VALUES | NEEDS_WEIGHTS_AS_COUNTS | READS_SPARSE,
     .revision = 1,
+    .needs_cells = needs_cells,
     .prepare = prepare,
     .fit = svm_model_fit,
     .predict = svm_model_predict,
