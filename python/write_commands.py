@@ -84,6 +84,7 @@ BY_KIND = {
 }
 BY_PLACEHOLDER = {"FILE": "Path", "STORE": "Path", "N": "int", "N|FILE": "int | Path"}
 BY_NAME = {
+    "by": "Outputs",
     "cost_matrix": "Data",
     "external": "Names | Mapping[str, str]",
     "header": "bool",

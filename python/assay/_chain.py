@@ -110,7 +110,7 @@ def _first(metrics: Any) -> Any:
 
 def _add_columns(tables: list[Table], keywords: dict[str, Any]) -> None:
     """Values given by keyword are by row of the data set, which a prediction's id names."""
-    for keyword in COLUMN_KEYWORDS:
+    for keyword in (*COLUMN_KEYWORDS, "by"):
         given = keywords.get(keyword)
         if dimensions(given) == 0 or _names_columns(given, tables[0]):
             continue

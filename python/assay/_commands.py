@@ -26,6 +26,7 @@ def run(
     plan: Splits | None = None,
     metric: Metrics | None = None,
     cost_matrix: Data | None = None,
+    by: Outputs | None = None,
     save_predictions: Path | None = None,
     save_scores: Path | None = None,
     target: Column | None = None,
@@ -103,6 +104,7 @@ def run(
     Other Args:
         cost_matrix: what each mistake costs: a row for each actual class, a column for each
             predicted.
+        by: give each subgroup's metrics too, and test the gaps; or the values themselves.
         save_predictions: write every test row's prediction as CSV.
         save_scores: write every split's scores as CSV, for compare and ceiling.
         problem: whether the target holds classes or quantities.
@@ -146,7 +148,7 @@ def run(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -229,7 +231,7 @@ def split(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -244,7 +246,8 @@ def score(
     data: Data | None = None,
     *more: Data,
     metric: Metrics | None = None,
-    by: Column | None = None,
+    by: Outputs | None = None,
+    slices: bool | None = None,
     time: Column | None = None,
     actual: Column | None = None,
     predicted: Outputs | None = None,
@@ -308,7 +311,7 @@ def score(
         metric: measure only these (default: everything that applies); names, or functions of
             (actual, predicted).
         positive: the class that a high score stands for (default: 1, true or yes).
-        by: give each subgroup's metrics too; or the values themselves.
+        by: give each subgroup's metrics too, and test the gaps; or the values themselves.
         cluster: the column that groups related items; or the values themselves.
 
     Reads predictions beside the actual values, and gives every metric that applies, the confusion
@@ -319,6 +322,7 @@ def score(
         data: a path, a data frame, a dict of columns or the Result of a run; several, as a list or
             a dict by name. Leave it out to give values as `actual`, and `predicted` or `score`.
         *more: further files or tables.
+        slices: search the other columns for where the model fails, and confirm it on other rows.
         time: numbers or dates that put the rows in time order (default: a column of dates); or the
             values themselves.
         classes: the class of each column of a 2-D `score`, if unsorted.
@@ -360,7 +364,7 @@ def score(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -471,7 +475,7 @@ def roc(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -491,7 +495,7 @@ def compare(
     sequential: bool | None = None,
     shuffle: bool | None = None,
     unpaired: bool | None = None,
-    by: Column | None = None,
+    by: Outputs | None = None,
     price: Column | None = None,
     test: str | None = None,
     baseline: str | None = None,
@@ -577,7 +581,8 @@ def compare(
         sequential: take the items one by one, as they arrive, and stop once the answer is known.
         shuffle: with `sequential`, take the items in random order.
         unpaired: the models were tested on different items or folds.
-        by: compare within each subgroup too; or the values themselves.
+        by: compare within each subgroup too, and test whether the difference varies; or the values
+            themselves.
         price: set scores against this cost of a run; for logs, cost or tokens; or the values
             themselves.
         test: one of assay.list("tests"), friedman or cochran (default: what suits the design).
@@ -627,7 +632,7 @@ def compare(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -754,7 +759,7 @@ def ceiling(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -904,7 +909,7 @@ def power(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -1049,7 +1054,7 @@ def curve(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -1185,7 +1190,7 @@ def decompose(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -1277,7 +1282,7 @@ def model(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -1374,7 +1379,7 @@ def quiz(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).
@@ -1420,7 +1425,7 @@ def report(
     data: Data | None = None,
     *more: Data,
     metric: Metrics | None = None,
-    by: Column | None = None,
+    by: Outputs | None = None,
     time: Column | None = None,
     unpaired: bool | None = None,
     top: int | None = None,
@@ -1503,7 +1508,7 @@ def report(
         *more: further files or tables.
         metric: measure only these, and compare by the first (default: everything that applies);
             names, or functions of (actual, predicted).
-        by: give each subgroup's metrics too; or the values themselves.
+        by: give each subgroup's metrics too, and test the gaps; or the values themselves.
         time: numbers or dates that put the rows in time order (default: a column of dates); or the
             values themselves.
         unpaired: the models were tested on different items or folds.
@@ -1573,7 +1578,7 @@ def report(
         skip: the number of lines above the table.
         records: where the records are in nested JSON, such as results.rows.
         drop_missing: leave out rows that lack a needed value, instead of stopping.
-        where: keep only the rows that have this value, or with != those that do not.
+        where: keep only the rows that have this value; !=, <, <=, > and >= work too.
         ignore: columns to leave out.
         level: the confidence level of intervals and tests (default: 0.95).
         seed: fixes every random choice: the same seed gives the same output (default: 1).

@@ -1,6 +1,7 @@
 """Works out the files and tables that a call's data and keywords stand for."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from numbers import Number
@@ -19,7 +20,7 @@ Input = str | Table
 
 # Keywords that name a column, and so may give its values instead.
 COLUMN_KEYWORDS = (
-    *("actual", "id", "fold", "repeat", "cluster", "by", "model", "item", "value"),
+    *("actual", "id", "fold", "repeat", "cluster", "model", "item", "value"),
     *("weight", "group", "time", "target", "judge", "cost_fp", "cost_fn"),
 )
 OUTPUT_KEYWORDS = ("predicted", "score")
@@ -136,7 +137,52 @@ def _only_table(inputs: Sequence[Input], keyword: str) -> Table:
     return inputs[0]
 
 
-def bind_columns(inputs: list[Input], options: dict[str, Any]) -> list[Input]:
+def _by_members(by: Any, inputs: Sequence[Input]) -> list[tuple[str, Any]]:
+    """Each column of `by` under the name that it is to have: either its values, or its own name."""
+    if isinstance(by, str):
+        is_whole = any(isinstance(table, Table) and by in table.columns for table in inputs)
+        return [(name, name) for name in ([by] if is_whole else re.split(r"(?<!\\),", by))]
+    if dimensions(by) == 0:
+        return [(str(by), str(by))]
+    if isinstance(by, list | tuple) and any(map(dimensions, by)):
+        members = list(by)
+    elif dimensions(by) > 1:
+        return [(str(name), values) for name, values in named_columns(by)]
+    else:
+        members = [by] if _holds_values(by, inputs) else list(by)
+    names = [getattr(member, "name", None) for member in members]
+    return [
+        (
+            member if isinstance(member, str) else name if name and isinstance(name, str) else "by",
+            member,
+        )
+        for name, member in zip(names, members, strict=True)
+    ]
+
+
+def _bind_subgroups(inputs: list[Input], options: dict[str, Any], is_dataset: bool) -> None:
+    """Values given as `by` describe the rows, and are no features."""
+    by, names, added = options["by"], [], []
+    is_pair = "test_data" in options and not isinstance(by, str) and dimensions(by) > 1
+    for name, member in [("by", by)] if is_pair else _by_members(by, inputs):
+        if isinstance(member, str):
+            names.append(member.replace("\\,", ","))
+            continue
+        table = _only_table(inputs, "by")
+        if "test_data" in options:
+            added.append(
+                _add_to_both((table, _only_table([options["test_data"]], "by")), "by", member)
+            )
+        else:
+            added.append(table.add_apart(name, member))
+        names.append(added[-1])
+    options["by"] = names
+    if is_dataset and added:
+        ignored = options.get("ignore", [])
+        options["ignore"] = [*(ignored.split(",") if isinstance(ignored, str) else ignored), *added]
+
+
+def bind_columns(inputs: list[Input], options: dict[str, Any], is_dataset: bool) -> list[Input]:
     """Move values given by keyword into tables, and leave the columns' names in their place."""
     classes = options.pop("classes", None)
     if any(_holds_values(options[key], inputs) for key in OUTPUT_KEYWORDS if key in options):
@@ -153,6 +199,8 @@ def bind_columns(inputs: list[Input], options: dict[str, Any]) -> list[Input]:
             options[keyword] = _add_to_both(tables, keyword, options[keyword])
         else:
             options[keyword] = _only_table(inputs, keyword).add_apart(keyword, options[keyword])
+    if "by" in options and inputs:
+        _bind_subgroups(inputs, options, is_dataset)
     return inputs
 
 
@@ -177,6 +225,29 @@ def _values_of(beside: Table, keyword: str, value: Any) -> Any:
     return beside.columns[str(value)]
 
 
+def _lend_subgroups(beside: Table, shared: Table, name: str, member: Any) -> str:
+    """Add one column of `by`, and return what names it. A name may end in how to cut it."""
+    cut = ""
+    while isinstance(member, str) and member not in beside.columns and ":" in member:
+        member, _, last = member.rpartition(":")
+        name, cut = member, f":{last}{cut}"
+    name = "by" if name in (*COLUMN_KEYWORDS, *OUTPUT_KEYWORDS) else name
+    return shared.add_apart(name, _values_of(beside, "by", member)) + cut
+
+
+def _lend_covariates(beside: Table, shared: Table, options: dict[str, Any]) -> None:
+    """Add the columns that `slices` may search: those that no keyword has used."""
+    used = {id(column.cells) for column in shared.columns.values()}
+    for keyword in OUTPUT_KEYWORDS:
+        names = [
+            each for _, each in _by_model(keyword, options.get(keyword)) if isinstance(each, str)
+        ]
+        used |= {id(beside.columns[name].cells) for name in names if name in beside.columns}
+    for name, column in beside.columns.items():
+        if id(column.cells) not in used and name not in (*shared.columns, *OUTPUT_KEYWORDS):
+            shared.add(name, column)
+
+
 def _prediction_tables(beside: Table, options: dict[str, Any], classes: Any) -> list[Input]:
     """A table for each model, named after it, all sharing the columns that describe the rows."""
     if "actual" not in options:
@@ -188,6 +259,11 @@ def _prediction_tables(beside: Table, options: dict[str, Any], classes: Any) -> 
         if keyword in options and not is_one_cost:
             shared.add(keyword, _values_of(beside, keyword, options[keyword]))
             options[keyword] = keyword
+    if "by" in options:
+        members = _by_members(options["by"], [beside] if beside.columns else [])
+        options["by"] = [_lend_subgroups(beside, shared, *member) for member in members]
+    if options.get("slices"):
+        _lend_covariates(beside, shared, options)
     tables: dict[str, Table] = {}
     for keyword in OUTPUT_KEYWORDS:
         if keyword not in options:

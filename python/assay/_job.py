@@ -73,7 +73,7 @@ def gather(command: str, data: Any, keywords: Mapping[str, Any]) -> Job:
         job.given_labels = _label_columns(inputs, options)
         job.given_groups = options["group"] if dimensions(options.get("group")) == 1 else None
     bind_targets(inputs + held_out, options)
-    job.inputs = bind_columns(inputs, options)
+    job.inputs = bind_columns(inputs, options, job.trains)
     if not job.inputs and command != "power":
         raise UsageError(f"{command} has no data; give `data`, as a path or a table")
     return job

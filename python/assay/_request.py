@@ -136,6 +136,6 @@ def _words(keyword: str, value: Any) -> list[str]:
         return [("," if keyword == "pair" else "/").join(words)]
     if keyword in ("external", "trust_stored", "where"):
         return words
-    if keyword not in ("metric", "ignore", "feature", "predicted", "score"):
+    if keyword not in ("metric", "ignore", "feature", "predicted", "score", "by"):
         raise UsageError(f"`{keyword}` takes one value, not a {type(value).__name__}")
     return [word.replace(",", "\\,") for word in words]

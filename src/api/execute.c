@@ -6,6 +6,7 @@
 #include "experiment/kept_predictions.h"
 #include "report/figure.h"
 #include "report/tree.h"
+#include "roles/subgroups.h"
 
 #include <string.h>
 
@@ -71,11 +72,14 @@ static Status list_named_columns(Context *context, const assay_request *request)
             continue;
         }
         const bool is_list = parameter->kind == PARAMETER_LIST;
-        const char *ends = strchr(shown, '=') != NULL ? "!=" : is_list ? "," : "";
+        const char *ends = strchr(shown, '=') != NULL ? "!=<>" : is_list ? "," : "";
         const char *at = request->options[i].value;
         do {
             const size_t length = strcspn(at, ends);
-            TRY(text_list_add(context->arena, names, arena_copy_bytes(context->arena, at, length)));
+            const char *name = phrase(context->arena, "%.*s", (int)length, at);
+            TRY(text_list_add(
+                context->arena, names,
+                text_equal(parameter->name, "by") ? by_column_name(context->arena, name) : name));
             at += length;
         } while (*at++ == ',');
     }

@@ -36,6 +36,7 @@ typedef struct Dataset {
     const double *weights; /* finite and not negative */
     const Column *groups;  /* nominal, with no unused level */
     const Column *folds;   /* nominal, with no unused level: the user's own */
+    const Column *subgroups; /* nominal: what --by names */
     const double *times;
     const int32_t *source_rows; /* each row's place in its own file, where some were left out */
 

@@ -182,6 +182,7 @@ Status predictions_select(Context *context, const Predictions *predictions, cons
     }
     result.models = models;
     result.row_count = count;
+    result.covariate_count = 0;
     result.ids = result.error_costs[0] = result.error_costs[1] = NULL;
     TRY(target_select(arena, &predictions->actual, rows, count, &result.actual));
     GATHER(result.weights, 1);

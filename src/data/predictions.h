@@ -32,13 +32,15 @@ typedef struct Predictions {
     size_t model_count;
     const ModelOutputs *models;
 
-    const Column *ids;       /* the rows' names, or NULL; a selection of rows has none */
-    const Column *subgroups; /* nominal: what --by names; may be NULL */
-    const int32_t *items;    /* by row, codes from 0, where an item has several rows; else NULL */
-    size_t item_count;       /* distinct items; 0 if `items` is NULL */
-    const int32_t *splits;   /* by row, from 0, where rows come from several splits; else NULL */
-    Resampling resampling;   /* of those splits */
-    bool splits_stay_apart;  /* even if each tests a single row or cluster, they are not pooled */
+    const Column *ids;             /* the rows' names, or NULL; a selection of rows has none */
+    const Column *subgroups;       /* nominal: what --by names; may be NULL */
+    const struct Bins *covariates; /* what --slices may search; a selection of rows has none */
+    size_t covariate_count;
+    const int32_t *items;   /* by row, codes from 0, where an item has several rows; else NULL */
+    size_t item_count;      /* distinct items; 0 if `items` is NULL */
+    const int32_t *splits;  /* by row, from 0, where rows come from several splits; else NULL */
+    Resampling resampling;  /* of those splits */
+    bool splits_stay_apart; /* even if each tests a single row or cluster, they are not pooled */
     const struct Predictions *population; /* the rows that were split, with no model; may be NULL */
 
     /* Numeric: what it costs to get each negative row wrong, and each positive one. Either may be

@@ -105,17 +105,7 @@ Status kept_predictions_add(KeptPredictions *kept, size_t model, size_t split, R
     return status;
 }
 
-/* All of a model's trials, end to end. */
-typedef struct JoinedTrials {
-    size_t count;
-    int32_t *rows;
-    double *outputs;
-    double *repeats;
-    double *folds;
-    double *ids;
-} JoinedTrials;
-
-static Status join_trials(Arena *arena, const KeptModel *model, JoinedTrials *joined) {
+Status join_trials(Arena *arena, const KeptModel *model, JoinedTrials *joined) {
     const size_t width = target_width(&model->dataset->target);
     const size_t folds = model->resampling.folds;
     *joined = (JoinedTrials){0};

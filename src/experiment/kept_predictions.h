@@ -42,6 +42,18 @@ MUST_USE Status kept_predictions_expect(KeptPredictions *kept, const Dataset *da
 MUST_USE Status kept_predictions_add(KeptPredictions *kept, size_t model, size_t split, Rows test,
                                      const double *outputs);
 
+/* All of a model's trials, end to end. */
+typedef struct JoinedTrials {
+    size_t count;
+    int32_t *rows;
+    double *outputs;
+    double *repeats;
+    double *folds;
+    double *ids;
+} JoinedTrials;
+
+MUST_USE Status join_trials(Arena *arena, const KeptModel *model, JoinedTrials *joined);
+
 /* The columns that --save-predictions writes, with `score` where a model gave only margins. They
  * borrow the names of `model`. */
 MUST_USE Status kept_model_table(Arena *arena, const KeptModel *model, Table *table);

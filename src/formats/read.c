@@ -62,7 +62,7 @@ static const Parameter read_parameters[] = {
      .kind = PARAMETER_REPEATED,
      .offset = offsetof(ReadOptions, where),
      .placeholder = "COLUMN=VALUE",
-     .help = "keep only the rows that have this value, or with != those that do not"},
+     .help = "keep only the rows that have this value; !=, <, <=, > and >= work too"},
     {.name = "ignore",
      .kind = PARAMETER_LIST,
      .offset = offsetof(ReadOptions, ignore),

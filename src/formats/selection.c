@@ -4,10 +4,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/date.h"
 #include "base/number.h"
 #include "data/label.h"
 #include "data/table_rows.h"
 #include "formats/cell.h"
+#include "formats/missing_labels.h"
 
 enum { MAX_VALUES_SHOWN = 6 };
 
@@ -15,18 +17,42 @@ typedef struct Condition {
     const char *column;
     const char *value;
     bool is_negated;
+    char order; /* '<' or '>' if the value is a bound, else 0 */
+    bool takes_equal;
+    double bound;
 } Condition;
 
+static bool parse_bound(const char *text, double *bound) {
+    const Field field = field_trimmed((Field){.text = text, .length = strlen(text)});
+    return number_parse(field.text, field.length, bound) ||
+           date_parse_iso(field.text, field.length, bound);
+}
+
+/* Unless a number or a date follows, < and > are part of the column's name. */
 static Status parse_condition(Context *context, const char *text, Condition *condition) {
     const char *equals = strchr(text, '=');
-    if (equals == NULL || equals == text) {
-        return BAD_USAGE(context, "⟦--where⟧ takes COLUMN=VALUE or COLUMN!=VALUE, not '%s'", text);
+    const char *end = equals != NULL ? equals : text + strlen(text);
+    const char *sign = end;
+    while (sign > text && *sign != '<' && *sign != '>') {
+        sign--;
     }
-    const bool is_negated = equals[-1] == '!';
-    *condition =
-        (Condition){arena_format(context->arena, "%.*s", (int)(equals - text) - is_negated, text),
-                    equals + 1, is_negated};
-    return allocated(condition->column);
+    *condition = (Condition){.value = (equals != NULL ? equals : sign) + (*text != '\0'),
+                             .takes_equal = equals != NULL};
+    if (sign > text && (equals == NULL || sign + 1 == equals) &&
+        parse_bound(condition->value, &condition->bound)) {
+        condition->order = *sign;
+        end = sign;
+    } else if (equals == NULL || equals == text) {
+        return BAD_USAGE(context,
+                         "⟦--where⟧ takes COLUMN=VALUE, COLUMN!=VALUE, or one of <, <=, > and >= "
+                         "before a number or a date, not '%s'",
+                         text);
+    } else if (equals[-1] == '!') {
+        condition->is_negated = true;
+        end--;
+    }
+    return allocated(condition->column =
+                         arena_copy_bytes(context->arena, text, (size_t)(end - text)));
 }
 
 bool read_tests_column(const ReadOptions *options, const Column *column) {
@@ -146,6 +172,31 @@ static Status match_value(Arena *arena, const Column *column, size_t row_count, 
     return ASSAY_OK;
 }
 
+/* Adds to `is_barred` the rows beyond the bound, and those without a value. */
+static Status bar_beyond(Context *context, const Table *table, Column column,
+                         const Condition *condition, bool *is_barred) {
+    double *values = NULL;
+    TRY(clear_missing_labels(context->arena, &column, table->row_count));
+    NEW(context->arena, values, column.level_count);
+    for (size_t level = 0; level < column.level_count; level++) {
+        if (!parse_bound(column.levels[level], &values[level])) {
+            return BAD_INPUT(context,
+                             "%s, column '%s': '%.60s' is no number or date, so ⟦--where⟧ cannot "
+                             "order it; test this column with = or !=",
+                             table->source, column.name, column.levels[level]);
+        }
+    }
+    for (size_t row = 0; row < table->row_count; row++) {
+        const double value = column.type == COLUMN_NUMERIC       ? column.numbers[row]
+                             : column.codes[row] == MISSING_CODE ? NAN
+                                                                 : values[column.codes[row]];
+        const bool is_within =
+            condition->order == '<' ? value < condition->bound : value > condition->bound;
+        is_barred[row] |= !is_within && !(condition->takes_equal && value == condition->bound);
+    }
+    return ASSAY_OK;
+}
+
 static Status refuse_value(Context *context, const Table *table, const Column *column,
                            const char *value) {
     Column labels;
@@ -169,8 +220,14 @@ static Status test_column(Context *context, const Selection *selection, const Ta
     for (size_t i = 0; i < where->count; i++) {
         Condition condition;
         TRY(parse_condition(context, where->items[i], &condition));
-        if (selection->tested[i] == index) {
-            TRY(match_value(context->arena, column, table->row_count, condition.value,
+        if (selection->tested[i] == index && condition.order != 0) {
+            TRY(bar_beyond(context, table, *column, &condition, is_barred));
+        } else if (selection->tested[i] == index) {
+            Column own = *column;
+            TRY(condition.value[0] == '\0'
+                    ? clear_missing_labels(context->arena, &own, table->row_count)
+                    : ASSAY_OK);
+            TRY(match_value(context->arena, &own, table->row_count, condition.value,
                             condition.is_negated ? is_barred : is_asked));
             asked = condition.is_negated ? asked : condition.value;
         }

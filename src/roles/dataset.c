@@ -6,6 +6,7 @@
 #include "data/sparse.h"
 #include "roles/dataset/draft.h"
 #include "roles/problem.h"
+#include "roles/subgroups.h"
 
 static const Parameter dataset_parameters[] = {
     {.name = "target",
@@ -187,6 +188,22 @@ static Status take_sparse(Context *context, const SparseBlock *block, Dataset *d
     return ASSAY_OK;
 }
 
+/* Takes the columns that are no features out of the draft. */
+static Status take_subgroups(Context *context, const Table *table, TextList by, Draft *draft,
+                             const Column **subgroups) {
+    Column *columns;
+    NEW(context->arena, columns, by.count);
+    for (size_t item = 0; item < by.count; item++) {
+        const Column *column;
+        TRY(table_find(context, table, "⟦--by⟧", by_column_name(context->arena, by.items[item]),
+                       &column));
+        TRY(allocated(column = draft_find(draft, column->name)));
+        columns[item] = *column;
+    }
+    draft->column_count -= draft->aside_count;
+    return by.count > 0 ? make_subgroups(context, by, columns, draft->row_count, subgroups) : ASSAY_OK;
+}
+
 static Status read_dataset(Context *context, Input input, const ReadOptions *reading,
                            const DatasetOptions *options, Dataset *dataset) {
     Table table;
@@ -196,7 +213,10 @@ static Status read_dataset(Context *context, Input input, const ReadOptions *rea
         reading->ledger->has_several = true;
         TRY(draft_add_held_out(context, &table, reading, options, &draft));
     }
+    const Column *subgroups = NULL;
+    TRY(take_subgroups(context, &table, options->by, &draft, &subgroups));
     *dataset = (Dataset){.name = table.name,
+.subgroups = subgroups,
                          .source = table.source,
                          .row_count = draft.row_count,
                          .held_out_count = draft.held_out_count,
@@ -225,6 +245,9 @@ static Status read_dataset(Context *context, Input input, const ReadOptions *rea
                   how_target_was_chosen(&table, options, dataset->target_name));
     TRY(draft_make_target(context, &draft, options, &dataset->target, &words));
     describe_roles(&draft, reading, options, &words);
+    if (subgroups != NULL) {
+        buffer_format(&words, "; subgroups by %s", subgroups->name);
+    }
     const char *line = NULL;
     TRY(buffer_finish(&words, &line));
     add_reading(context, "%s", line);
@@ -263,10 +286,11 @@ Status read_datasets(Context *context, const Input *inputs, size_t count,
     ReadLedger ledger = {0};
     ReadOptions own = *reading;
     own.ledger = &ledger;
-    TRY(keep_columns_with_roles(context, options, &own.ignore));
+    DatasetOptions roles = *options;
+    TRY(keep_columns_with_roles(context, &roles, &own.ignore));
     for (size_t index = 0; index < count; index++) {
         ledger.has_several = count > 1;
-        TRY(read_dataset(context, inputs[index], &own, options, &datasets[index]));
+        TRY(read_dataset(context, inputs[index], &own, &roles, &datasets[index]));
     }
     TRY(refuse_absent_features(context, options, datasets, count));
     return read_refuse_unused(context, &own);

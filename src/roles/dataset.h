@@ -18,6 +18,8 @@ typedef struct DatasetOptions {
     bool has_raw_weights;
 
     /* Set by the command, not by a flag. */
+    TextList by; /* the columns that make subgroups, features or not */
+    TextList ignored_by; /* those that are not, since --ignore names them; set as they are read */
     const char *fold_column; /* the plan's, or NULL */
     bool is_split_by_time;   /* so an owner's later rows are to be predicted from earlier ones */
     int implied_problem;     /* the TargetKind that the metrics asked for imply, or -1 */

@@ -11,8 +11,9 @@
 
 typedef struct ResolvedColumn {
     HeaderMeanings meanings;
-    ColumnUse use;    /* USE_SKIP until it is wanted */
-    const char *role; /* the flag or the noun of the role that it has; NULL while it is free */
+    ColumnUse use;        /* USE_SKIP until it is wanted */
+    const char *role;     /* the flag or the noun of the role that it has; NULL while it is free */
+    bool makes_subgroups; /* --by names it, which leaves it free for a role */
     bool has_facts;
     ColumnFacts facts;
 } ResolvedColumn;

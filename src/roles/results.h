@@ -22,7 +22,8 @@ typedef struct PredictionOptions {
     const char *dataset; /* the only one to read, of scores too */
 
     /* Set by the command, not by a flag. */
-    const char *by;          /* the column of subgroups, or NULL */
+    TextList by;             /* the columns that make subgroups (roles/subgroups.h) */
+    bool slices;             /* keep the columns without a role as covariates */
     const char *cost_fp;     /* the column of what a false positive costs, or NULL */
     const char *cost_fn;     /* likewise of a missed positive */
     int implied_problem;     /* the TargetKind that the metrics asked for imply, or -1 */

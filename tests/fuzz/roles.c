@@ -42,8 +42,11 @@ static bool find_scale(const char *name, Scale *scale) {
 
 /* What a command settles for itself is here a flag too. */
 static Status try_results(Context *context, const Scene *scene) {
+    const char *item = scene_flag(scene, "by");
+    const TextList by = {&item, item != NULL, 1};
     ResultsOptions options = {
-        .predictions = {.by = scene_flag(scene, "by"),
+        .predictions = {.by = by,
+                        .slices = scene_flag(scene, "slices") != NULL,
                         .implied_problem = -1,
                         .needs_pairing = scene_flag(scene, "paired") != NULL,
                         .allows_other_folds = scene_flag(scene, "other-folds") != NULL,

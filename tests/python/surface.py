@@ -28,6 +28,8 @@ run a.csv -l nb --plan cv:folds=2 --external broken=false,{train},{test},{out}
 split a.csv --plan holdout:validation=0.2
 split values.csv --plan cv:folds=3
 score predictions.csv --score p,q --by site --resamples 100
+score predictions.csv --score p --slices --ignore q
+run a.csv -l nb -l 1r --plan cv:folds=3 --by x2
 score predictions.csv --score p --cost-matrix costs.csv -m cost
 score predictions.csv --score p,q --threshold 0.5
 report predictions.csv --score p,q --threshold 0.5 --resamples 100
@@ -85,7 +87,7 @@ list
 """
 
 # Objects whose keys are the names of metrics.
-KEYED_BY_NAME = ("metrics", "training", "results[].bootstrap")
+KEYED_BY_NAME = ("metrics", "training", "results[].bootstrap", "results[].gaps", "subgroups[].gaps")
 ESTIMATE = {"value", "low", "high", "method"}
 ENVELOPE = ("schema", "command", "notes", "answer", "inputs", "methods", "figures")
 

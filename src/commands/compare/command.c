@@ -26,7 +26,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     settings.input.scores.needs_rivals = true;
     settings.input.predictions.allows_other_folds = true;
     settings.comparison.drop_missing = settings.input.reading.drop_missing;
-    settings.comparison.needs_subgroups = settings.input.predictions.by != NULL;
+    settings.comparison.needs_subgroups = settings.input.predictions.by.count > 0;
     settings.input.scores.price = settings.comparison.price;
     settings.input.takes_layouts = true;
     if (settings.comparison.is_sequential) {
@@ -87,8 +87,8 @@ static const Parameter parameters[] = {
      .help = "with ⟦--sequential⟧, take the items in random order"},
     {PARAMETER(SWITCH, "unpaired", CompareSettings, comparison.unpaired),
      .help = "the models were tested on different items or folds"},
-    {PARAMETER(TEXT, "by", CompareSettings, input.predictions.by), .placeholder = "COLUMN",
-     .help = "compare within each subgroup too"},
+    {PARAMETER(LIST, "by", CompareSettings, input.predictions.by), .placeholder = "COLUMNS",
+     .help = "compare within each subgroup too, and test whether the difference varies"},
     {PARAMETER(TEXT, "price", CompareSettings, comparison.price), .placeholder = "COLUMN",
      .help = "set scores against this cost of a run; for logs, cost or tokens"},
     {0},

@@ -18,7 +18,7 @@ static Status test_whole(Context *context, Comparison *comparison) {
 static Status conclude(Context *context, Comparison *comparison) {
     TRY(comparison_gate(context, comparison));
     comparison_focus(comparison);
-    return ASSAY_OK;
+    return comparison_gaps(context, comparison);
 }
 
 static bool has_folds_in_datasets(const Scores *scores) {
@@ -161,8 +161,8 @@ static Status keep_shared_strata(Context *context, const Scores *suite, Scores *
 
 static Status refuse_subgroups(Context *context, const char *name) {
     return BAD_USAGE(context,
-                     "⟦--by⟧ needs the models on one test set, and %s has folds, several data sets "
-                     "or other rows for each; pick one subgroup with ⟦--where⟧",
+                     "⟦--by⟧ needs the models on the rows of one data set, and %s has several "
+                     "data sets, or other rows for each model; pick one subgroup with ⟦--where⟧",
                      name);
 }
 
@@ -251,7 +251,7 @@ static Status compare_rows(Context *context, const Predictions *predictions, con
     NEW(context->arena, pooled, 1);
     TRY(predictions_pool(context, predictions, pooled));
     comparison->data.unpaired = compare_is_unpaired(comparison->options);
-    if (pooled->subgroups != NULL && comparison->results != NULL) {
+    if (pooled->subgroups != NULL) {
         comparison->scores.subgroup_column = pooled->subgroups->name;
         comparison->scores.subgroup_names = pooled->subgroups->levels;
         comparison->scores.subgroup_count = pooled->subgroups->level_count;
@@ -316,6 +316,8 @@ Status comparison_of_predictions(Context *context, const Predictions *sets, size
     if (scores.task_kind == TASK_ITEM && scores.values == NULL && comparison->options->unpaired) {
         return compare_cohorts(context, sets, &scores, metric, comparison);
     }
+    comparison->rows = count == 1 && sets->subgroups != NULL ? sets : NULL;
+    comparison->metric = metric;
     if (scores.task_kind == TASK_ITEM) {
         comparison->scores = scores;
         return compare_rows(context, sets, metric, comparison);
@@ -446,7 +448,7 @@ Status comparison_of_results(Context *context, const Results *results, const Met
                      differ_in_folds(results->predictions, sets))
             ? compare_apart(context, results, metric, comparison)
             : comparison_of_predictions(context, results->predictions, sets, metric, comparison));
-    return comparison->options->needs_subgroups && comparison->scores.subgroups == NULL
+    return comparison->options->needs_subgroups && comparison->scores.subgroup_column == NULL
                ? refuse_subgroups(context, results->predictions->name)
                : ASSAY_OK;
 }

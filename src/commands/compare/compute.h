@@ -8,6 +8,7 @@
 #include "data/aggregate.h"
 #include "infer/adjust.h"
 #include "infer/test.h"
+#include "infer/gaps.h"
 
 enum { MAX_ROWS_SHOWN = 10 };
 
@@ -28,6 +29,10 @@ typedef struct CompareOptions {
     bool needs_subgroups; /* nothing else would make use of --by */
     const char *price;    /* what the scores' prices are of, or NULL */
     const char *interval; /* for each model's mean; NULL for the default */
+
+    /* With --by, where a run gives scores by fold: the predictions behind them, and their metric. */
+    const Predictions *rows;
+    const Metric *metric;
 } CompareOptions;
 
 typedef struct Pair {
@@ -56,6 +61,7 @@ typedef struct Part {
     const char *name;
     const char *group; /* of a member: the task of the suite that it is in */
     bool is_subgroup;
+    size_t subgroup; /* its code */
     const Scores *given; /* of a task: its scores as they were read */
     Comparison *within;  /* NULL if the models have no scores in common there */
     bool has_focus;      /* the whole's pair in focus was compared there, as `pair` */
@@ -150,6 +156,9 @@ struct Comparison {
     Part *parts; /* any subgroups come last */
     size_t part_count;
     const Method *fold_test; /* if the parts are data sets, the test within each */
+    const Predictions *rows; /* as they were given, if they have subgroups; else NULL */
+    const Metric *metric;    /* of those */
+    GapTest gaps; /* of the difference in focus, between subgroups; without `gaps` if it has none */
     Fragility fragility;
     Requirement requirements[2];
     size_t requirement_count;
@@ -269,6 +278,7 @@ MUST_USE Status compare_within_parts(Context *context, const Predictions *rows,
 /* And these, in turn, to one that has its parts. */
 MUST_USE Status comparison_gate(Context *context, Comparison *comparison);
 void comparison_focus(Comparison *comparison);
+MUST_USE Status comparison_gaps(Context *context, Comparison *comparison);
 
 /* 0 unless the scores are those of a suite of two or more. */
 static inline size_t suite_size(const Comparison *comparison) {

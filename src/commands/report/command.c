@@ -161,8 +161,8 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
 static const Parameter parameters[] = {
     {METRIC_PARAMETER(ReportSettings), .placeholder = "A,B",
      .help = "measure only these, and compare by the first (default: everything that applies)"},
-    {PARAMETER(TEXT, "by", ReportSettings, input.predictions.by), .placeholder = "COLUMN",
-     .help = "give each subgroup's metrics too"},
+    {PARAMETER(LIST, "by", ReportSettings, input.predictions.by), .placeholder = "COLUMNS",
+     .help = "give each subgroup's metrics too, and test the gaps"},
     TIME_PARAMETER(ReportSettings),
     {PARAMETER(SWITCH, "unpaired", ReportSettings, comparison.unpaired),
      .help = "the models were tested on different items or folds"},

@@ -128,6 +128,7 @@ static Status train_and_report(Context *context, const RunSettings *settings,
     RunResults results;
     TRY(run_estimate(context, experiment, &settings->analyses.intervals, &results));
     TRY(run_summarise(context, &results));
+    TRY(run_subgroups(context, &settings->analyses.intervals, &results));
     results.cards.metrics_were_chosen = settings->study.metrics.count > 0;
     results.cards.comparison_follows = experiment->learner_count > 1;
     RunAnalyses analyses = settings->analyses;
@@ -163,12 +164,20 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     TRY(experiment_keep_predictions(
         &experiment, settings->store.shard == NULL ? arguments->kept_predictions : NULL));
 
+    Arena kept_arena = {0};
+    KeptPredictions kept = {&kept_arena, SIZE_MAX, .lock = PTHREAD_MUTEX_INITIALIZER};
+    const bool needs_own = experiment.kept_predictions == NULL && study.datasets->subgroups != NULL;
+    Status status = experiment_keep_predictions(&experiment, needs_own ? &kept : NULL);
+
     PredictionFile predictions = {0};
     OutputFile scores = {0};
     experiment.prediction_file = settings->save_predictions == NULL ? NULL : &predictions;
     FailureLog failures = {.lock = PTHREAD_MUTEX_INITIALIZER};
     experiment.failures = &failures;
-    Status status = train_and_report(context, settings, &experiment, &scores, report);
+    if (status == ASSAY_OK) {
+ status = train_and_report(context, settings, &experiment, &scores, report);
+}
+    arena_free(&kept_arena);
     arena_free(&failures.arena);
     status = output_close(context, &predictions.output, status);
     return output_close(context, &scores, status);
@@ -182,6 +191,8 @@ static const Parameter parameters[] = {
                                      "cv:folds=10, or time with ⟦--time⟧)"},
     {METRIC_FLAG(RunSettings), .help = "what to measure; learners are compared on the first"},
     {COST_MATRIX_FLAG(RunSettings)},
+    {PARAMETER(LIST, "by", RunSettings, study.dataset.by), .placeholder = "COLUMNS",
+     .help = "give each subgroup's metrics too, and test the gaps"},
     {PARAMETER(TEXT, "save-predictions", RunSettings, save_predictions), .placeholder = "FILE",
      .help = "write every test row's prediction as CSV"},
     {PARAMETER(TEXT, "save-scores", RunSettings, save_scores), .placeholder = "FILE",

@@ -105,6 +105,8 @@ static Status compare_learners(Context *context, const RunResults *results,
     if (experiment->run_count == 1 && run_compares_rows(experiment->runs, &analyses->comparison)) {
         Predictions predictions;
         TRY(run_predictions(context, results, &predictions));
+        predictions = results->tested != NULL ? *results->tested : predictions;
+        predictions.leaves_one_out = false;
         CompareOptions options = analyses->comparison;
         options.interval = analyses->intervals.method;
         return compare_predictions(context, &predictions, experiment->metrics.items[0], &options,
@@ -113,7 +115,10 @@ static Status compare_learners(Context *context, const RunResults *results,
     Scores scores;
     const Estimate *means = NULL;
     TRY(run_scores(context, results, &scores, &means));
-    TRY(compare_scores(context, &scores, means, &analyses->comparison, report,
+    CompareOptions options = analyses->comparison;
+    options.rows = results->tested;
+    options.metric = experiment->metrics.items[0];
+    TRY(compare_scores(context, &scores, means, &options, report,
                        put_object(root, "comparison")));
     if (experiment->run_count == 1) {
         return offer_nested_cv(context, results, &scores, &analyses->comparison, report);

@@ -29,7 +29,8 @@ static Status apply_reducers(Context *context, TextList names, Results *results,
 static Status execute(Context *context, const void *opaque, const Arguments *arguments,
                       Report *report) {
     const ScoreSettings *settings = opaque;
-    ScoreOptions options = {.intervals = settings->intervals};
+    ScoreOptions options = {.intervals = settings->intervals,
+                            .finds_slices = settings->input.predictions.slices};
     ResultsOptions input = settings->input;
     input.predictions.defers_classes = true;
     input.takes_layouts = true;
@@ -47,8 +48,10 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
 static const Parameter parameters[] = {
     {METRIC_PARAMETER(ScoreSettings), .placeholder = "A,B",
      .help = "measure only these (default: everything that applies)"},
-    {PARAMETER(TEXT, "by", ScoreSettings, input.predictions.by), .placeholder = "COLUMN",
-     .help = "give each subgroup's metrics too"},
+    {PARAMETER(LIST, "by", ScoreSettings, input.predictions.by), .placeholder = "COLUMNS",
+     .help = "give each subgroup's metrics too, and test the gaps"},
+    {PARAMETER(SWITCH, "slices", ScoreSettings, input.predictions.slices),
+     .help = "search the other columns for where the model fails, and confirm it on other rows"},
     TIME_PARAMETER(ScoreSettings),
     {0},
 };
@@ -65,6 +68,7 @@ static const Example examples[] = {
     {"Two columns of scores, by how well they rank",
      "assay score patients.csv --actual outcome --positive Poor --score old,new -m auc"},
     {"Does it serve every region alike?", "assay score predictions.csv --by region -m recall,fpr"},
+    {"Where does it fail?", "assay score predictions.csv --slices"},
     {"From several runs of each item, the chance that any of five passes",
      "assay score samples.jsonl -m pass@1,pass@5"},
     {"Price each kind of mistake", "assay score predictions.csv --cost-matrix costs.csv"},

@@ -43,6 +43,12 @@ static Status fill_cards(Context *context, const Results *results, const ScoreOp
         TRY(scorecards_add(context->arena, cards, predictions->model_count, &added));
         TRY(score_predictions(context, predictions, options, added));
         if (predictions->subgroups != NULL) {
+            Scorecard **each;
+            NEW(context->arena, each, predictions->model_count);
+            for (size_t model = 0; model < predictions->model_count; model++) {
+                each[model] = &added[model];
+            }
+            TRY(score_subgroups(context, predictions, &options->intervals, each));
             cards->subgroup_column = predictions->subgroups->name;
         }
     }

@@ -12,6 +12,7 @@
 typedef struct ScoreOptions {
     MetricList metrics; /* if empty: all that apply, the confusion matrix and calibration */
     IntervalOptions intervals;
+    bool finds_slices;
 
     /* If -m names reducers: those, and the results' scores under each. */
     TextList reducers;
@@ -58,9 +59,21 @@ MUST_USE Status best_of_predictions(Context *context, const Predictions *predict
 MUST_USE Status best_of_scores(Context *context, const Scores *scores, int64_t resamples,
                                size_t first, ScoreFindings *findings);
 
-/* Fills a card for each model, with its subgroups. */
+/* Fills a card for each model. */
 MUST_USE Status score_predictions(Context *context, const Predictions *predictions,
                                   const ScoreOptions *options, Scorecard *cards);
+
+/* Estimates the open cards, one for each model: on all rows, or as the mean over folds. */
+MUST_USE Status fill_scorecards(Context *context, const Predictions *predictions,
+                           const IntervalOptions *intervals, bool by_fold, Scorecard *cards);
+
+/* Gives each model's card its subgroups and their gaps. Every subgroup has rows. */
+MUST_USE Status score_subgroups(Context *context, const Predictions *predictions,
+                                const IntervalOptions *intervals, Scorecard *const *cards);
+
+/* For the entry at `metric`. The card's subgroups are the sample's groups that have units. */
+MUST_USE Status scorecard_test_gaps(Context *context, const GapSample *sample, size_t metric,
+                                    Scorecard *card);
 
 /* All rows as one test set, in which an item counts once however often it was tested. */
 MUST_USE Status predictions_pool(Context *context, const Predictions *predictions,

@@ -14,8 +14,16 @@ Status report_scorecards(Context *context, const Scorecards *cards, Report *repo
     Overview overview;
     TRY(overview_open(context, cards, report, &overview));
     put_results(cards, report);
+    for (size_t index = 0; index < cards->count; index++) {
+        if (cards->items[index].subgroup_count > 0) {
+            put_subgroups(&cards->items[index], context->level);
+        }
+    }
+    TRY(cards->comparison_follows ? ASSAY_OK : answer_for_subgroups(&overview));
     TRY(tell_answer(&overview));
+    TRY(cards->comparison_follows ? answer_for_subgroups(&overview) : ASSAY_OK);
     TRY(tell_tables(&overview));
+    TRY(cards->subgroup_column != NULL ? table_by_subgroup(&overview) : ASSAY_OK);
     if (report_wants_figures(report)) {
         TRY(draw_scorecards(&overview));
     }
@@ -180,7 +188,15 @@ Status score_results(Context *context, const Results *results, const ScoreOption
         TRY(draw_regressions(context, &findings, report));
     }
     put_headline(&findings, report);
+    SliceFindings slices;
+    if (options->finds_slices) {
+        TRY(score_slices(context, results, cards, &options->intervals, &slices));
+        answer_for_slices(context, cards, &slices, report);
+    }
     TRY(report_scorecards(context, cards, report));
+    if (options->finds_slices) {
+        tell_slices(context, cards, &slices, report);
+    }
     if (findings.estimates != NULL) {
         tell_source(context, findings.estimates, report);
     }

@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "commands/shared/inference.h"
 #include "data/aggregate.h"
+#include "infer/gaps.h"
 #include "infer/split_values.h"
 #include "metric/baseline.h"
 
@@ -18,6 +19,8 @@ typedef struct CardEntry {
     double training;         /* on the rows that the model was trained on */
     size_t undefined_splits; /* left out of the mean */
     const char *undefined_reason;
+    Gap gap;      /* of a subgroup's card */
+    GapTest gaps; /* of a card that has subgroups, without the gaps themselves */
 } CardEntry;
 
 typedef struct Scorecard {
@@ -40,6 +43,7 @@ typedef struct Scorecard {
     const Baseline *baseline; /* NULL if the model is not to be held against one */
     struct Scorecard *subgroups;
     size_t subgroup_count;
+    double variance_factor;     /* of their gaps */
     struct assay_value *result; /* set by report_scorecards, for others to add their keys to */
 } Scorecard;
 

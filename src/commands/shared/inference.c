@@ -18,7 +18,8 @@ const OptionGroup interval_options = {"Intervals", parameters};
 static Status read_options(Context *context, const IntervalOptions *options,
                            IntervalRequest *request) {
     const IntervalOptions given = options == NULL ? (IntervalOptions){0} : *options;
-    *request = (IntervalRequest){.resamples = given.resamples < 1 ? 0 : (size_t)given.resamples};
+    *request = (IntervalRequest){.resamples = given.resamples < 1 ? 0 : (size_t)given.resamples,
+                                 .evaluator = given.evaluator};
     if (given.method == NULL) {
         return ASSAY_OK;
     }

@@ -8,6 +8,9 @@
 typedef struct IntervalOptions {
     const char *method; /* NULL for the defaults */
     int64_t resamples;  /* below 1 for the method's default */
+
+    /* Set by a caller that has one open on the same rows and metrics; else NULL. */
+    const MetricEvaluator *evaluator;
 } IntervalOptions;
 
 extern const OptionGroup interval_options;

@@ -8,6 +8,7 @@
 #include "infer/reversed_scores.h"
 #include "metric/catalog.h"
 #include "roles/scores/scale.h"
+#include "roles/subgroups.h"
 
 #include <math.h>
 #include <string.h>
@@ -202,6 +203,10 @@ Status read_command_results(Context *context, const Arguments *arguments,
     input.scores.find_scale = find_scale;
     input.scores.keeps_runs = keeps_runs;
     input.scores.by = options->predictions.by;
+    for (size_t index = 0; index < input.scores.by.count; index++) {
+        TRY(text_list_add(context->arena, &input.scores.by_names,
+                          by_column_name(context->arena, input.scores.by.items[index])));
+    }
     NameFilter filter = {options->scores.only, options->scores.exclude,
                          .seen = &(Dictionary){.arena = context->arena}};
     input.scores.filter = filter.only.count + filter.exclude.count > 0 ? &filter : NULL;
@@ -215,7 +220,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
             "rows of model, fpr and tpr hold no predictions or scores; give them to ⟦`assay roc`⟧");
     }
     if ((results->votes != NULL || results->judged != NULL) &&
-        (asked.count > 0 || options->predictions.by != NULL || options->scores.price != NULL)) {
+        (asked.count > 0 || options->predictions.by.count > 0 || options->scores.price != NULL)) {
         return BAD_USAGE(context, "⟦-m⟧, ⟦--by⟧ and ⟦--price⟧ do not apply to votes or a judge's "
                                   "ratings; leave them out, and choose rows with ⟦--where⟧");
     }

@@ -234,7 +234,11 @@ void draft_take_fields(const Draft *draft, const Json *record, const Json *detai
                        DraftAnswer *answer) {
     Arena *arena = draft->context->arena;
     answer->item.cluster = field_text(arena, record, details, draft->options->cluster);
-    answer->item.subgroup = field_text(arena, record, details, draft->options->by);
+    answer->item.subgroup = NULL;
+    for (size_t place = 0; place < draft->options->by.count; place++) {
+        const char *field = field_text(arena, record, details, draft->options->by.items[place]);
+        answer->item.subgroup = log_subgroup_add(arena, answer->item.subgroup, field);
+    }
 }
 
 bool draft_is_named(Draft *draft, const char *name) {

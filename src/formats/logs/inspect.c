@@ -105,8 +105,11 @@ Status inspect_add_sample(InspectLog *log, const Json *sample) {
     answer->item.cluster = cluster != NULL ? read_metadata(log, sample, cluster) : NULL;
     answer->item.part =
         log->part_field != NULL ? read_metadata(log, sample, log->part_field) : NULL;
-    answer->item.subgroup =
-        draft->options->by != NULL ? read_metadata(log, sample, draft->options->by) : NULL;
+    answer->item.subgroup = NULL;
+    for (size_t place = 0; place < draft->options->by.count; place++) {
+        const char *field = read_metadata(log, sample, draft->options->by.items[place]);
+        answer->item.subgroup = log_subgroup_add(context->arena, answer->item.subgroup, field);
+    }
     const Json *scores = json_get(sample, "scores");
     log->needs_samples |= json_first(scores) == NULL && json_is_missing(json_get(sample, "error"));
     for (const Json *score = json_first(scores); score != NULL; score = score->next) {

@@ -252,7 +252,7 @@ static Status check_value(const Join *join) {
 
 static Status check_fields(const Join *join) {
     const LogOptions *options = join->options;
-    if (join->row_count > 0 || (options->cluster == NULL && options->by == NULL)) {
+    if (join->row_count > 0 || (options->cluster == NULL && options->by.count == 0)) {
         return ASSAY_OK;
     }
     return BAD_USAGE(join->context, "%s needs scores by item, and %s has only totals; leave it out",

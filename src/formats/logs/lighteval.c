@@ -154,11 +154,14 @@ static const char *column_of(Arena *arena, const char *field) {
 static Status choose_details(Context *context, void *state, const Table *header, ColumnUse *uses) {
     const LogOptions *options = ((const Draft *)state)->options;
     const char *cluster = column_of(context->arena, options->cluster);
-    const char *by = column_of(context->arena, options->by);
     for (size_t i = 0; i < header->column_count; i++) {
         const char *name = header->columns[i].name;
+        bool is_of_by = false;
+        for (size_t place = 0; place < options->by.count; place++) {
+            is_of_by |= text_equal(name, column_of(context->arena, options->by.items[place]));
+        }
         uses[i] = text_equal(name, "doc.id") || text_equal(name, "doc.query") ||
-                          text_equal(name, cluster) || text_equal(name, by)
+                          text_equal(name, cluster) || is_of_by
                       ? USE_NAMES
                   : metric_of(name) != NULL ? USE_GUESS
                                             : USE_SKIP;
@@ -191,7 +194,12 @@ static Status add_rows(Draft *draft, const Table *table) {
     const Column *ids = table_lookup(table, "doc.id");
     const Column *queries = table_lookup(table, "doc.query");
     const Column *clusters = table_lookup(table, column_of(arena, draft->options->cluster));
-    const Column *subgroups = table_lookup(table, column_of(arena, draft->options->by));
+    const TextList by = draft->options->by;
+    const Column **subgroups;
+    NEW(arena, subgroups, by.count);
+    for (size_t place = 0; place < by.count; place++) {
+        subgroups[place] = table_lookup(table, column_of(arena, by.items[place]));
+    }
     for (size_t row = 0; row < table->row_count; row++) {
         const char *id = cell_text(arena, ids, row);
         DraftAnswer *answer = NULL;
@@ -200,7 +208,11 @@ static Status add_rows(Draft *draft, const Table *table) {
         const char *query = cell_text(arena, queries, row);
         answer->item.fingerprint = query != NULL ? hash_bytes(query, strlen(query), 0) : 0;
         answer->item.cluster = cell_text(arena, clusters, row);
-        answer->item.subgroup = cell_text(arena, subgroups, row);
+        answer->item.subgroup = NULL;
+        for (size_t place = 0; place < by.count; place++) {
+            const char *field = cell_text(arena, subgroups[place], row);
+            answer->item.subgroup = log_subgroup_add(arena, answer->item.subgroup, field);
+        }
         for (const Column *column = table->columns; column < table->columns + table->column_count;
              column++) {
             const double score = metric_of(column->name) != NULL ? cell_score(column, row) : NAN;

@@ -3,7 +3,9 @@
 
 #include "base/buckets.h"
 #include "base/moments.h"
+#include "formats/logs/logs.h"
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 Status log_list_add(Arena *arena, LogList *list, Log *log) {
@@ -125,4 +127,22 @@ const char *log_offers(Arena *arena, const Log *log) {
     }
     return names.count > 0 ? names_text(arena, names.items, names.count, MAX_NAMES_SHOWN)
                            : "nothing";
+}
+
+/* Each field is written after its length and a colon, so that it may hold any text. */
+const char *log_subgroup_add(Arena *arena, const char *subgroup, const char *field) {
+    field = field != NULL ? field : "";
+    return phrase(arena, "%s%zu:%s", subgroup != NULL ? subgroup : "", strlen(field), field);
+}
+
+const char *log_subgroup_field(Arena *arena, const char *subgroup, size_t place) {
+    while (subgroup != NULL && strchr(subgroup, ':') != NULL) {
+        const char *field = strchr(subgroup, ':') + 1;
+        const size_t length = strnlen(field, strtoul(subgroup, NULL, 10));
+        if (place-- == 0) {
+            return phrase(arena, "%.*s", (int)length, field);
+        }
+        subgroup = field + length;
+    }
+    return "";
 }

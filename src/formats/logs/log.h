@@ -16,7 +16,7 @@ typedef struct Item {
     const char *name;
     const char *cluster;  /* NULL if it has no such field */
     const char *part;     /* likewise: which of its task's equally weighted parts it is in */
-    const char *subgroup; /* likewise: the field of --by */
+    const char *subgroup; /* likewise: the fields of --by, by log_subgroup_add */
     uint64_t fingerprint; /* of its content; 0 if unknown */
 } Item;
 

@@ -13,7 +13,7 @@
 typedef struct LogOptions {
     const char *value;   /* metrics, scorers, keys of scores or filters, parted by commas */
     const char *cluster; /* a field of an item's document or metadata */
-    const char *by;      /* likewise */
+    TextList by;         /* several such */
     const char *price;   /* the measure that says what an answer cost */
     const char *items;   /* for a list of resolved ids: the total, or a file of all ids */
     bool is_unpaired;    /* so it is no error if runs number their items differently */
@@ -100,5 +100,9 @@ MUST_USE Status logs_join(Context *context, const Logs *logs, LogTable *joined);
 
 /* For --all-items where no input is a list of resolved ids. */
 MUST_USE Status refuse_all_items(Context *context);
+
+/* A cell of `subgroup` holds each field of --by in turn; one that the item lacks is empty. */
+const char *log_subgroup_add(Arena *arena, const char *subgroup, const char *field);
+const char *log_subgroup_field(Arena *arena, const char *subgroup, size_t place);
 
 #endif

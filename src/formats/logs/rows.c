@@ -107,7 +107,6 @@ static Status list_items(TaskRows *rows) {
             if (!isnan(log->answers[j].value)) {
                 TRY(check_field(context, log, item, "⟦--cluster⟧", options->cluster,
                                 item->cluster));
-                TRY(check_field(context, log, item, "⟦--by⟧", options->by, item->subgroup));
                 TRY(check_pairing(rows, &rows->items[rows->item_of[i][j]], log, item));
             }
         }
@@ -158,7 +157,8 @@ static Status code_item(const TaskRows *rows, TaskItem *known) {
         TRY(log_code(&join->levels[LOG_CLUSTER], cluster, &known->codes[LOG_CLUSTER]));
     }
     return join->codes[LOG_SUBGROUP] != NULL
-               ? log_code(&join->levels[LOG_SUBGROUP], item.subgroup, &known->codes[LOG_SUBGROUP])
+               ? log_code(&join->levels[LOG_SUBGROUP], either(item.subgroup, "0:"),
+                          &known->codes[LOG_SUBGROUP])
                : ASSAY_OK;
 }
 
@@ -290,7 +290,7 @@ static Status open_columns(Join *join) {
     for (size_t column = 0; column < LOG_KEY_COUNT; column++) {
         join->levels[column].arena = arena;
         if (column == LOG_CLUSTER ? has_clusters
-                                  : column != LOG_SUBGROUP || join->options->by != NULL) {
+                                  : column != LOG_SUBGROUP || join->options->by.count > 0) {
             NEW_UNSET(arena, join->codes[column], most);
         }
     }

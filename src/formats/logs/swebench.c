@@ -19,11 +19,18 @@ static const char *const unresolved_keys[] = {"generated",     "no_generation", 
 void swebench_take_repository(Arena *arena, const LogOptions *options, Item *item) {
     const char *dash = strrchr(item->name, '-');
     const bool is_cluster = item->cluster == NULL && log_value_bit(options->cluster, "repo") != 0;
-    const bool is_subgroup = item->subgroup == NULL && log_value_bit(options->by, "repo") != 0;
-    if (dash != NULL && (is_cluster || is_subgroup)) {
-        const char *repository = phrase(arena, "%.*s", (int)(dash - item->name), item->name);
-        item->cluster = is_cluster ? repository : item->cluster;
-        item->subgroup = is_subgroup ? repository : item->subgroup;
+    if (dash == NULL || (!is_cluster && options->by.count == 0)) {
+        return;
+    }
+    const char *repository = phrase(arena, "%.*s", (int)(dash - item->name), item->name);
+    const char *given = item->subgroup;
+    item->cluster = is_cluster ? repository : item->cluster;
+    item->subgroup = NULL;
+    for (size_t place = 0; place < options->by.count; place++) {
+        const char *field = log_subgroup_field(arena, given, place);
+        const bool is_wanted =
+            field[0] == '\0' && text_equal_folded(options->by.items[place], "repo");
+        item->subgroup = log_subgroup_add(arena, item->subgroup, is_wanted ? repository : field);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "data/sparse.h"
 #include "roles/dataset/draft.h"
 #include "roles/vocabulary.h"
+#include "roles/subgroups.h"
 #include <string.h>
 
 enum {
@@ -33,7 +34,15 @@ static ColumnUse role_use(const DatasetOptions *options, Role role) {
     return role == ROLE_GROUP ? USE_NAMES : USE_GUESS;
 }
 
-Status keep_columns_with_roles(Context *context, const DatasetOptions *options, TextList *ignore) {
+static bool is_among(Arena *arena, TextList items, const char *name) {
+    bool is_found = false;
+    for (size_t item = 0; item < items.count; item++) {
+        is_found |= text_equal_folded(by_column_name(arena, items.items[item]), name);
+    }
+    return is_found;
+}
+
+Status keep_columns_with_roles(Context *context, DatasetOptions *options, TextList *ignore) {
     const TextList given = *ignore;
     *ignore = (TextList){0};
     for (size_t item = 0; item < given.count; item++) {
@@ -48,8 +57,10 @@ Status keep_columns_with_roles(Context *context, const DatasetOptions *options, 
                              "column '%s' is given to both ⟦--target⟧ and ⟦--ignore⟧; drop one",
                              given.items[item]);
         }
-        TRY(role < ROLE_COUNT ? ASSAY_OK
-                              : text_list_add(context->arena, ignore, given.items[item]));
+        if (role == ROLE_COUNT) {
+            const bool is_by = is_among(context->arena, options->by, given.items[item]);
+            TRY(text_list_add(context->arena, is_by ? &options->ignored_by : ignore, given.items[item]));
+        }
     }
     return ASSAY_OK;
 }
@@ -102,6 +113,15 @@ static Status cast_columns(Context *context, void *state, const Table *header, C
             casting->is_taken[index] = true;
             uses[index] = USE_SKIP;
         }
+    }
+    for (size_t item = 0; item < casting->options->by.count; item++) {
+        const Column *column;
+        TRY(table_find(context, header, "⟦--by⟧",
+                       by_column_name(context->arena, casting->options->by.items[item]), &column));
+        const ptrdiff_t index = column - header->columns;
+        const bool is_ignored = is_among(context->arena, casting->options->ignored_by, column->name);
+        uses[index] = uses[index] == USE_SKIP || is_ignored ? USE_NAMES : uses[index];
+        casting->is_taken[index] |= is_ignored;
     }
     for (size_t index = header->column_count; casting->columns[ROLE_TARGET] == NO_COLUMN;) {
         if (index-- == 0) {
@@ -294,15 +314,34 @@ static Status gather_features(Context *context, const Table *table, const bool *
     return ASSAY_OK;
 }
 
+static void set_aside_subgroups(Arena *arena, const Table *table, TextList by, Draft *draft) {
+    for (size_t item = 0; item < by.count; item++) {
+        const Column *column = table_lookup(table, by_column_name(arena, by.items[item]));
+        if (column != NULL && draft_find(draft, column->name) == NULL) {
+            draft->columns[draft->column_count++] = *column;
+            draft->aside_count++;
+        }
+    }
+}
+
+const Column *draft_find(const Draft *draft, const char *name) {
+    for (const Column *at = draft->columns; at < draft->columns + draft->column_count; at++) {
+        if (at->type != COLUMN_SKIPPED && text_equal(at->name, name)) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
 /* A column of a sparse block must stand alone to be given a role, tested or left out. */
 static bool names_array_column(Arena *arena, const ReadOptions *reading,
                                const DatasetOptions *options) {
-    const TextList lists[] = {reading->ignore, reading->where, options->features};
+    const TextList lists[] = {reading->ignore, reading->where, options->features, options->by};
     bool names = false;
     for (const TextList *list = lists; list < lists + COUNT_OF(lists); list++) {
         for (size_t at = 0; at < list->count; at++) {
             const char *item = list->items[at];
-            const char *name = arena_format(arena, "%.*s", (int)strcspn(item, "!=<>"), item);
+            const char *name = arena_format(arena, "%.*s", (int)strcspn(item, "!=<>:"), item);
             names |= name != NULL && is_array_column_name(name);
         }
     }
@@ -331,5 +370,6 @@ Status draft_read(Context *context, Input input, const ReadOptions *reading,
     if (options->is_split_by_time && options->time == NULL) {
         TRY(check_file_order(context, table, options, draft));
     }
+    set_aside_subgroups(context->arena, table, options->by, draft);
     return draft_settle_rows(context, table, reading, options, draft);
 }

@@ -20,6 +20,7 @@ typedef struct Draft {
     /* One for each Role, COLUMN_SKIPPED where there is none, and then the features. */
     Column *columns;
     size_t column_count;
+    size_t aside_count; /* the last of the columns, which are no features but make subgroups */
     const SparseBlock *sparse; /* more features; may be NULL */
     bool has_format_weights; /* they come from the format, not from a column */
     bool has_guessed_groups;
@@ -40,9 +41,13 @@ static inline const char *role_flag(Role role) {
     return flags[role];
 }
 
-/* Takes out of `ignore` the columns that have roles, which are no features anyway. */
-MUST_USE Status keep_columns_with_roles(Context *context, const DatasetOptions *options,
+/* Takes out of `ignore` the columns that have roles, which are no features anyway, and moves
+ * those that make subgroups to `ignored_by`. */
+MUST_USE Status keep_columns_with_roles(Context *context, DatasetOptions *options,
                                         TextList *ignore);
+
+/* By its exact name; NULL if absent. */
+const Column *draft_find(const Draft *draft, const char *name);
 
 typedef enum Identity {
     IDENTIFIES_NOTHING,

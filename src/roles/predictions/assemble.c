@@ -1,6 +1,5 @@
 /* From each file's sheet to a data set's Predictions, and the line on how the file was read. */
 #include "base/number.h"
-#include "formats/missing_labels.h"
 #include "roles/cost_matrix.h"
 #include "roles/predictions/sheet.h"
 #include "roles/times.h"
@@ -132,6 +131,7 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
     size_t model_count = 0;
     for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
         model_count += sheet->model_count;
+        TRY(sheet_add_covariates(context->arena, sheet, &design));
         for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
             design.columns[role] =
                 design.columns[role] != NULL ? design.columns[role] : sheet->columns[role];
@@ -159,6 +159,7 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
     }
     TRY(settle_decisions(context->arena, &result, models));
     TRY(make_design(context, &design, assembly->options, &result));
+    TRY(take_covariates(context, &design, &assembly->options->predictions, &result));
     Results *results = assembly->results;
     RESERVE(context->arena, results->predictions, assembly->capacity,
             results->prediction_count + 1);
@@ -269,7 +270,6 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
                                                              "missed positives cost",
                                                              "clusters",
                                                              "in time order by",
-                                                             "subgroups",
                                                              "models",
                                                              "data sets"};
     Arena *arena = context->arena;
@@ -282,7 +282,8 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
     TextList predicted = {0};
     TextList scores = {0};
     TextList ignored = {0};
-    const Column *subgroups = file->columns[SHEET_SUBGROUP];
+    TextList subgroups = {0};
+    TextList sliced = {0};
     const Column *times = file->columns[SHEET_TIME];
     for (size_t model = 0; model < file->model_count; model++) {
         TRY(add_quoted(arena, file->models[model].predicted, &predicted));
@@ -302,14 +303,19 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
             buffer_format(&line, "; %s '%s'", role_words[role], column->name);
         }
     }
+    size_t next = 0; /* the covariates are in the table's order, and any that were lent follow */
     for (size_t index = 0; index < table->column_count && !is_weka_predictions(table); index++) {
         const Column *column = &table->columns[index];
-        if (resolved(file->resolver, column)->role == NULL && !column->is_row_index &&
-            (times == NULL || times->name != column->name) &&
-            (subgroups == NULL || subgroups->name != column->name)) {
+        if (next < file->covariate_count && file->covariates[next].column.name == column->name) {
+            TRY(add_quoted(arena, column,
+                           file->covariates[next++].makes_subgroups ? &subgroups : &sliced));
+        } else if (resolved(file->resolver, column)->role == NULL && !column->is_row_index &&
+                   (times == NULL || times->name != column->name)) {
             TRY(add_quoted(arena, column, &ignored));
         }
     }
+    add_columns(&line, "subgroups", &subgroups);
+    add_columns(&line, "slices on", &sliced);
     add_columns(&line, "ignored", &ignored);
     const char *text = NULL;
     TRY(buffer_finish(&line, &text));
@@ -338,13 +344,6 @@ static Status settle_types(Context *context, Sheet *file) {
         TRY(is_amount_role(role) || role == SHEET_TIME
                 ? sheet_need_numbers(context, file, &file->columns[role])
                 : sheet_need_labels(context, file, &file->columns[role]));
-    }
-    if (file->columns[SHEET_SUBGROUP] != NULL) {
-        Column *subgroups = NULL;
-        NEW(context->arena, subgroups, 1);
-        *subgroups = *file->columns[SHEET_SUBGROUP];
-        TRY(clear_missing_labels(context->arena, subgroups, file->row_count));
-        file->columns[SHEET_SUBGROUP] = subgroups;
     }
     if (file->columns[SHEET_WEIGHT] == NULL && file->table->weights != NULL) {
         Column *weights = NULL;
@@ -402,6 +401,7 @@ Status assemble_predictions(Context *context, SheetList files, const ResultsOpti
     TRY(retire_idle_ids(context->arena, files));
     for (Sheet *file = files.items; file < files.items + files.count; file++) {
         TRY(sheet_need_labels(context, file, &file->columns[SHEET_ID]));
+        TRY(sheet_take_covariates(context->arena, &options->predictions, file));
     }
     TRY(join_parts(context, options, &files));
     for (const Sheet *file = files.items; file < files.items + files.count; file++) {

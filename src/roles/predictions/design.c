@@ -1,5 +1,4 @@
-/* How the rows of predictions hang together: weights, clusters, times, subgroups, items and splits.
- */
+/* How the rows of predictions hang together: weights, clusters, times, items and splits. */
 #include "base/number.h"
 #include "base/sort.h"
 #include "data/levels.h"
@@ -304,7 +303,6 @@ Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options
     TRY(take_weights(context, sheet, &predictions->weights));
     TRY(take_costs(context, sheet, predictions));
     TRY(take_labels(context, sheet, SHEET_CLUSTER, false, &predictions->clusters));
-    TRY(take_labels(context, sheet, SHEET_SUBGROUP, true, &predictions->subgroups));
     TRY(take_labels(context, sheet, SHEET_ID, false, &ids));
     predictions->ids = ids != NULL || sheet->rows != NULL ? ids : sheet->idle_ids;
     const bool ids_recur = ids != NULL && ids->level_count < sheet->row_count;

@@ -299,7 +299,7 @@ Status refuse_pooled_models(Context *context, const Sheet *sheet) {
     const Column *actual = roles[SHEET_ACTUAL];
     if (actual == NULL || sheet->is_counted || roles[SHEET_MODEL] != NULL ||
         roles[SHEET_FOLD] != NULL || roles[SHEET_REPEAT] != NULL || roles[SHEET_CLUSTER] != NULL ||
-        roles[SHEET_SUBGROUP] != NULL ||
+        first_subgroup_column(sheet) != NULL ||
         (ids == NULL && !starts_with_fractions(actual, sheet->row_count))) {
         return ASSAY_OK;
     }

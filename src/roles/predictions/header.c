@@ -23,7 +23,6 @@ static const Claim claims[SHEET_ROLE_COUNT] = {
     [SHEET_CLUSTER] = {"the clusters", "cluster", MEANS_CLUSTER, USE_NAMES, TIE_FIRST,
                        .needs_strong_name = true},
     [SHEET_TIME] = {"the times", "time", MEANING_COUNT, USE_NAMES, TIE_FIRST},
-    [SHEET_SUBGROUP] = {"the subgroups", "by", MEANING_COUNT, USE_NAMES, TIE_FIRST},
     [SHEET_MODEL] = {"the models", "model", MEANS_MODEL, USE_NAMES, TIE_MOST_DISTINCT,
                      .needs_whole_name = true, .fits = is_model_key},
     [SHEET_DATASET] = {"the data sets", NULL, MEANS_DATASET, USE_NAMES, TIE_FIRST,
@@ -100,7 +99,6 @@ static Status claim_role(Sheet *sheet, SheetRole role) {
                                 : ASSAY_OK;
 }
 
-/* A column of subgroups may have another role too, so it is left free. */
 static Status find_flagged(Context *context, const ResultsOptions *options, Sheet *sheet) {
     const PredictionOptions *own = &options->predictions;
     const char *const names[SHEET_ROLE_COUNT] = {[SHEET_ACTUAL] = own->actual,
@@ -116,10 +114,7 @@ static Status find_flagged(Context *context, const ResultsOptions *options, Shee
     for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
         TRY(resolve_flag(sheet->resolver, &claims[role], names[role], &sheet->columns[role]));
     }
-    if (own->by != NULL) {
-        TRY(table_find(context, sheet->table, "⟦--by⟧", own->by, &sheet->columns[SHEET_SUBGROUP]));
-        resolver_want(sheet->resolver, sheet->columns[SHEET_SUBGROUP], USE_NAMES);
-    }
+    TRY(want_subgroups(context, own, sheet));
     TRY(add_flagged_models(context, "⟦--predicted⟧", &own->predicted, false, sheet));
     return add_flagged_models(context, "⟦--score⟧", &own->score, true, sheet);
 }
@@ -191,5 +186,8 @@ Status sheet_from_header(Context *context, const Table *table, const ResultsOpti
         resolver_want(sheet->resolver, targets, USE_NAMES);
     }
     choose_label_uses(sheet, &options->predictions);
+    if (options->predictions.slices) {
+        want_slice_columns(sheet);
+    }
     return ASSAY_OK;
 }

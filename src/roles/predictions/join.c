@@ -199,21 +199,6 @@ static size_t first_difference(const Column *a, const Column *b, size_t count) {
     return row;
 }
 
-/* The first row at which two columns group the rows differently, whatever their names. */
-static Status first_regrouping(Arena *arena, const Column *a, const Column *b, size_t count,
-                               size_t *row) {
-    const ArenaMark mark = arena_mark(arena);
-    size_t *in_a = NULL;
-    size_t *in_b = NULL;
-    NEW(arena, in_a, a->level_count);
-    NEW(arena, in_b, b->level_count);
-    for (*row = 0; *row < count && in_a[a->codes[*row]] == in_b[b->codes[*row]]; ++*row) {
-        in_a[a->codes[*row]] = in_b[b->codes[*row]] = *row + 1;
-    }
-    arena_rewind(arena, mark);
-    return ASSAY_OK;
-}
-
 static const char *cell_words(const Column *column, size_t row, NumberText *number) {
     if (column->type == COLUMN_NOMINAL) {
         return column->levels[column->codes[row]];
@@ -261,7 +246,7 @@ static Status refuse_difference(Context *context, const Sheet *first, const Shee
 /* Different actual values are refused; any other difference only where models must be paired. */
 static Status check_agreement(Context *context, const Sheet *first, const Sheet *other,
                               bool needs_pairing, bool *agree) {
-    for (SheetRole role = SHEET_ACTUAL; role <= SHEET_SUBGROUP; role++) {
+    for (SheetRole role = SHEET_ACTUAL; role < SHEET_MODEL; role++) {
         const Column *a = first->columns[role];
         const Column *b = other->columns[role];
         const bool may_differ = role == SHEET_ID || role == SHEET_TIME;
@@ -280,7 +265,7 @@ static Status check_agreement(Context *context, const Sheet *first, const Sheet 
         }
         *agree &= row == first->row_count;
     }
-    return ASSAY_OK;
+    return check_same_subgroups(context, first, other, needs_pairing, agree);
 }
 
 /* Without ids, only sheets of one length can be matched. */

@@ -2,6 +2,7 @@
 #include "base/ask.h"
 #include "base/number.h"
 #include "roles/predictions/sheet.h"
+#include "roles/subgroups.h"
 #include <string.h>
 
 static bool holds_only_actuals(const Sheet *sheet) {
@@ -37,6 +38,9 @@ static size_t count_roles(const Sheet *sheet) {
         count += sheet->columns[role] != NULL &&
                  (role != SHEET_TIME || !resolver_is_free(sheet->resolver, sheet->columns[role]));
     }
+    for (size_t index = 0; index < sheet->table->column_count; index++) {
+        count += sheet->resolver->columns[index].makes_subgroups;
+    }
     return count;
 }
 
@@ -69,11 +73,18 @@ Status sheet_from_part(Context *context, const Table *table, const ResultsOption
     if (own->actual != NULL && table_lookup(table, own->actual) == NULL) {
         own->actual = NULL;
     }
-    const char **optional[] = {&own->weight, &own->cost_fp,        &own->cost_fn,    &own->fold,
-                               &own->by,     &here.scores.cluster, &here.scores.time};
+    const char **optional[] = {&own->weight, &own->cost_fp,        &own->cost_fn,
+                               &own->fold,   &here.scores.cluster, &here.scores.time};
     for (size_t at = 0; at < COUNT_OF(optional); at++) {
         if (*optional[at] != NULL && table_lookup(table, *optional[at]) == NULL) {
             *optional[at] = NULL;
+        }
+    }
+    own->by = (TextList){0};
+    for (size_t at = 0; at < options->predictions.by.count; at++) {
+        const char *item = options->predictions.by.items[at];
+        if (table_lookup(table, by_column_name(context->arena, item)) != NULL) {
+            TRY(text_list_add(context->arena, &own->by, item));
         }
     }
     TRY(sheet_from_header(context, table, &here, sheet));
@@ -177,10 +188,11 @@ static Status lend_columns(Context *context, const Sheet *key, Sheet *file) {
     lent.model_count = 0;
     lent.columns[SHEET_ID] = NULL;
     TRY(sheet_select(context->arena, &lent, rows, file->row_count, &lent));
-    for (size_t role = 0; role <= SHEET_SUBGROUP; role++) {
+    for (size_t role = 0; role < SHEET_MODEL; role++) {
         file->columns[role] =
             file->columns[role] != NULL ? file->columns[role] : lent.columns[role];
     }
+    TRY(sheet_add_covariates(context->arena, &lent, file));
     add_reading(context, "%s takes its actual values from %s, matched by %s", file->table->source,
                 key->table->source, has_ids || file->idle_ids != NULL ? "id" : "position");
     return ASSAY_OK;
@@ -191,14 +203,11 @@ static Status lend_columns(Context *context, const Sheet *key, Sheet *file) {
 static Status check_flags(Context *context, const ResultsOptions *options, const Sheet *key,
                           const Sheet *file) {
     const PredictionOptions *own = &options->predictions;
-    const char *const flags[][2] = {{"⟦--actual⟧", own->actual},
-                                    {"⟦--weight⟧", own->weight},
-                                    {"⟦--cost-fp⟧", own->cost_fp},
-                                    {"⟦--cost-fn⟧", own->cost_fn},
-                                    {"⟦--fold⟧", own->fold},
-                                    {"⟦--by⟧", own->by},
-                                    {"⟦--cluster⟧", options->scores.cluster},
-                                    {"⟦--time⟧", options->scores.time}};
+    const char *const flags[][2] = {
+        {"⟦--actual⟧", own->actual},       {"⟦--weight⟧", own->weight},
+        {"⟦--cost-fp⟧", own->cost_fp},     {"⟦--cost-fn⟧", own->cost_fn},
+        {"⟦--fold⟧", own->fold},           {"⟦--cluster⟧", options->scores.cluster},
+        {"⟦--time⟧", options->scores.time}};
     const Column *column = NULL;
     for (size_t at = 0; at < COUNT_OF(flags); at++) {
         if (flags[at][1] != NULL && table_lookup(file->table, flags[at][1]) == NULL) {

@@ -48,7 +48,7 @@ void find_part_column(Sheet *sheet, const ReadOptions *reading) {
     const Resolver *resolver = sheet->resolver;
     const Table *table = sheet->table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        if (!resolver_is_free(resolver, at) || at == sheet->columns[SHEET_SUBGROUP] ||
+        if (!resolver_is_free(resolver, at) || resolved(resolver, at)->makes_subgroups ||
             read_tests_column(reading, at) || !holds_marks(resolver, at)) {
             continue;
         }
@@ -221,7 +221,7 @@ static const Column *find_multiplier(const Sheet *sheet, Meaning meaning) {
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const HeaderMeanings *name = &resolved(resolver, at)->meanings;
         if (!resolver_is_free(resolver, at) || !name->is_whole[meaning] ||
-            at == sheet->columns[SHEET_SUBGROUP]) {
+            resolved(resolver, at)->makes_subgroups) {
             continue;
         }
         const ColumnFacts *facts = resolver_facts(resolver, at);
@@ -239,8 +239,8 @@ const Column *find_other_measurement(const Sheet *sheet, const Column *column) {
     const Table *table = sheet->table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const ResolvedColumn *own = resolved(sheet->resolver, at);
-        if (at != column && own->role == NULL && !at->is_row_index &&
-            at != sheet->columns[SHEET_SUBGROUP] && own->meanings.strengths[MEANS_ITEM] == 0) {
+        if (at != column && own->role == NULL && !at->is_row_index && !own->makes_subgroups &&
+            own->meanings.strengths[MEANS_ITEM] == 0) {
             return at;
         }
     }
@@ -326,7 +326,7 @@ static Status settle_counts(Context *context, Sheet *sheet, Table *table) {
             return ASSAY_OK;
         }
         JoinSide cells = {{actual, sheet->models->predicted, sheet->columns[SHEET_MODEL],
-                           sheet->columns[SHEET_FOLD], sheet->columns[SHEET_SUBGROUP]},
+                           sheet->columns[SHEET_FOLD], first_subgroup_column(sheet)},
                           .row_count = table->row_count};
         Join join = {0};
         TRY(join_on_keys(context, &cells, 1, &join));

@@ -84,6 +84,12 @@ Status sheet_select(Arena *arena, const Sheet *sheet, const int32_t *rows, size_
     for (size_t role = 0; role < SHEET_ROLE_COUNT; role++) {
         TRY(select_column(arena, rows, count, &result.columns[role]));
     }
+    NEW(arena, result.covariates, sheet->covariate_count);
+    for (size_t index = 0; index < sheet->covariate_count; index++) {
+        Covariate *own = &result.covariates[index];
+        *own = sheet->covariates[index];
+        TRY(column_select(arena, &own->column, rows, count, &own->column));
+    }
     NEW(arena, result.models, sheet->model_count);
     for (size_t model = 0; model < sheet->model_count; model++) {
         result.models[model] = sheet->models[model];
@@ -105,6 +111,19 @@ Status sheet_count_labels(Arena *arena, const Sheet *sheet, SheetRole role, size
         *count += !is_seen[column->codes[row]];
         is_seen[column->codes[row]] = true;
     }
+    return ASSAY_OK;
+}
+
+Status first_regrouping(Arena *arena, const Column *a, const Column *b, size_t count, size_t *row) {
+    const ArenaMark mark = arena_mark(arena);
+    size_t *in_a = NULL;
+    size_t *in_b = NULL;
+    NEW(arena, in_a, a->level_count);
+    NEW(arena, in_b, b->level_count);
+    for (*row = 0; *row < count && in_a[a->codes[*row]] == in_b[b->codes[*row]]; ++*row) {
+        in_a[a->codes[*row]] = in_b[b->codes[*row]] = *row + 1;
+    }
+    arena_rewind(arena, mark);
     return ASSAY_OK;
 }
 

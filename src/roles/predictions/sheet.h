@@ -20,7 +20,6 @@ typedef enum SheetRole {
     SHEET_COST_FN,
     SHEET_CLUSTER,
     SHEET_TIME,
-    SHEET_SUBGROUP,
     SHEET_MODEL,
     SHEET_DATASET,
     SHEET_ROLE_COUNT
@@ -48,6 +47,13 @@ typedef struct ModelColumns {
     size_t probability_count;
 } ModelColumns;
 
+/* A column that says what each row is like. It may have missing values. */
+typedef struct Covariate {
+    Column column;
+    bool makes_subgroups;
+    bool may_slice;
+} Covariate;
+
 /* Models on the same rows of one table. */
 typedef struct Sheet {
     const Table *table;
@@ -57,6 +63,8 @@ typedef struct Sheet {
     const Column *idle_ids;                  /* ids that tell no more than the rows' positions */
     ModelColumns *models;
     size_t model_count;
+    Covariate *covariates; /* from sheet_take_covariates */
+    size_t covariate_count;
 
     Resolver *resolver;          /* of the table's columns */
     const Resolver *header;      /* of their first cells, which are known of unparsed columns too */
@@ -196,6 +204,28 @@ MUST_USE Status refuse_marks_as_scores(Context *context, const PredictionOptions
 MUST_USE Status refuse_own_label(Context *context, const PredictionOptions *options,
                                  const Sheet *sheet);
 
+/* ---- covariates.c ---- */
+
+/* On a header: these have the columns parsed. */
+MUST_USE Status want_subgroups(Context *context, const PredictionOptions *options,
+                               const Sheet *sheet);
+void want_slice_columns(const Sheet *sheet);
+
+/* NULL without --by. */
+const Column *first_subgroup_column(const Sheet *sheet);
+
+/* From the sheet's own table, once its roles and rows are settled. */
+MUST_USE Status sheet_take_covariates(Arena *arena, const PredictionOptions *options, Sheet *sheet);
+
+/* For sheets on the same rows. The first adds the covariates that `sheet` lacks. */
+MUST_USE Status sheet_add_covariates(Arena *arena, const Sheet *lender, Sheet *sheet);
+MUST_USE Status check_same_subgroups(Context *context, const Sheet *first, const Sheet *other,
+                                     bool needs_pairing, bool *agree);
+
+/* Sets the subgroups and covariates of predictions that have their models. */
+MUST_USE Status take_covariates(Context *context, const Sheet *sheet,
+                                const PredictionOptions *options, Predictions *predictions);
+
 /* ---- weka.c ---- */
 
 bool is_weka_predictions(const Table *table);
@@ -216,6 +246,10 @@ MUST_USE Status sheet_select(Arena *arena, const Sheet *sheet, const int32_t *ro
 
 /* The different labels that the rows have in a role's column; 0 if there is no such column. */
 MUST_USE Status sheet_count_labels(Arena *arena, const Sheet *sheet, SheetRole role, size_t *count);
+
+/* The first row at which two nominal columns group the rows differently, whatever their names. */
+MUST_USE Status first_regrouping(Arena *arena, const Column *a, const Column *b, size_t count,
+                                 size_t *row);
 
 /* These replace `*column`, which may be NULL, by one of the other type if need be. */
 MUST_USE Status sheet_need_labels(Context *context, const Sheet *sheet, const Column **column);
@@ -279,7 +313,7 @@ MUST_USE Status make_outputs(Context *context, const Sheet *sheet, const ModelCo
                              const Target *target, const PredictionOptions *options,
                              ModelOutputs *outputs);
 
-/* Sets the weights, clusters, periods, subgroups, items and splits. */
+/* Sets the weights, clusters, periods, items and splits. */
 MUST_USE Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options,
                             Predictions *predictions);
 

@@ -56,7 +56,8 @@ const Column *find_target_names(const Sheet *sheet) {
     const Table *table = sheet->table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         if (resolved(sheet->resolver, at)->meanings.is_whole[MEANS_TARGET_NAME] &&
-            resolver_is_free(sheet->resolver, at) && at != sheet->columns[SHEET_SUBGROUP] &&
+            resolver_is_free(sheet->resolver, at) &&
+            !resolved(sheet->resolver, at)->makes_subgroups &&
             !resolver_facts(sheet->resolver, at)->are_numbers) {
             return at;
         }

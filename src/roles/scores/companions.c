@@ -2,8 +2,17 @@
 #include "roles/scores/companions.h"
 
 #include "base/dictionary.h"
+#include "roles/subgroups.h"
 #include <math.h>
 #include <string.h>
+
+/* One column of --by, with a value for each task. An empty one is missing. */
+typedef struct TaskLabels {
+    const char *name;
+    int32_t *codes;
+    Dictionary names;
+    bool is_declared;
+} TaskLabels;
 
 typedef struct Gathering {
     Context *context;
@@ -12,8 +21,7 @@ typedef struct Gathering {
     const Scores *scores;
     double *prices; /* [model][task]: the mean so far */
     uint32_t *priced_runs;
-    int32_t *subgroups;
-    Dictionary subgroup_names;
+    TaskLabels *by;
 } Gathering;
 
 /* In these two, the part's rows recur from row `first` of the stack up to `end`. */
@@ -43,30 +51,74 @@ static Status gather_prices(Gathering *job, const Frame *part, const Column *pri
     return ASSAY_OK;
 }
 
-static Status gather_subgroups(Gathering *job, const Frame *part, const Column *column,
-                               size_t first, size_t end) {
+/* Logs hold all the fields of --by in one column. */
+static Status find_labels(Context *context, const Table *table, bool is_of_logs, size_t place,
+                          TaskLabels *by, Column *labels) {
+    const Column *column;
+    TRY(table_find(context, table, "⟦--by⟧", is_of_logs ? "subgroup" : by->name, &column));
+    TRY(column_as_labels(context, column, table->row_count, labels));
+    if (!is_of_logs) {
+        by->is_declared = column->declared && column->type == COLUMN_NOMINAL;
+        return ASSAY_OK;
+    }
+    const char **fields;
+    bool has_field = false;
+    NEW(context->arena, fields, labels->level_count);
+    for (size_t level = 0; level < labels->level_count; level++) {
+        fields[level] = log_subgroup_field(context->arena, labels->levels[level], place);
+        has_field |= fields[level][0] != '\0';
+    }
+    labels->levels = fields;
+    return has_field ? ASSAY_OK
+                     : BAD_INPUT(context,
+                                 "the logs' items have no field '%s'; give ⟦--by⟧ a field of their "
+                                 "doc or metadata, or repo for SWE-bench",
+                                 by->name);
+}
+
+static Status gather_labels(Gathering *job, const Frame *part, const Column *labels, size_t first,
+                            size_t end, TaskLabels *by) {
     Context *context = job->context;
-    Column labels;
-    TRY(column_as_labels(context, column, part->table->row_count, &labels));
     for (size_t row = first; row < end; row++) {
         if (job->stack->left_out[row]) {
             continue;
         }
-        const int32_t label = labels.codes[(row - first) % part->table->row_count];
-        const char *name = label == MISSING_CODE ? "(blank)" : labels.levels[label];
-        int32_t *subgroup = &job->subgroups[job->tasks->codes[row]];
-        int32_t code;
-        TRY(dictionary_add(&job->subgroup_names, name, strlen(name), &code));
-        if (*subgroup != MISSING_CODE && *subgroup != code) {
+        const int32_t label = labels->codes[(row - first) % part->table->row_count];
+        const char *name = label == MISSING_CODE ? "" : labels->levels[label];
+        int32_t *known = &by->codes[job->tasks->codes[row]];
+        int32_t code = MISSING_CODE;
+        TRY(name[0] != '\0' ? dictionary_add(&by->names, name, strlen(name), &code) : ASSAY_OK);
+        if (*known != MISSING_CODE && code != MISSING_CODE && *known != code) {
             return BAD_INPUT(context,
                              "%s: this %s has '%s' in column '%s' here and '%s' before; ⟦--by⟧ "
                              "needs one value for each",
                              frame_place(context->arena, job->stack, row),
-                             scores_task_noun(job->scores), name, column->name,
-                             job->subgroup_names.names[*subgroup]);
+                             scores_task_noun(job->scores), name, by->name,
+                             by->names.names[*known]);
         }
-        *subgroup = code;
+        *known = code != MISSING_CODE ? code : *known;
     }
+    return ASSAY_OK;
+}
+
+static Status set_subgroups(Context *context, TextList items, const TaskLabels *by,
+                            Scores *scores) {
+    Column *columns;
+    const Column *subgroups;
+    NEW(context->arena, columns, items.count);
+    for (size_t index = 0; index < items.count; index++) {
+        columns[index] = (Column){by[index].name,
+                                  COLUMN_NOMINAL,
+                                  .codes = by[index].codes,
+                                  .levels = by[index].names.names,
+                                  .level_count = by[index].names.count,
+                                  .declared = by[index].is_declared};
+    }
+    TRY(make_subgroups(context, items, columns, scores->task_count, &subgroups));
+    scores->subgroups = subgroups->codes;
+    scores->subgroup_names = subgroups->levels;
+    scores->subgroup_count = subgroups->level_count;
+    scores->subgroup_column = subgroups->name;
     return ASSAY_OK;
 }
 
@@ -78,10 +130,10 @@ static Status gather_part(Gathering *job, const Frame *part, bool is_of_logs,
                        is_of_logs ? "price" : options->price, &column));
         TRY(gather_prices(job, part, column, first, end));
     }
-    if (options->by != NULL) {
-        TRY(table_find(job->context, part->table, "⟦--by⟧", is_of_logs ? "subgroup" : options->by,
-                       &column));
-        TRY(gather_subgroups(job, part, column, first, end));
+    for (size_t index = 0; index < options->by.count; index++) {
+        Column labels;
+        TRY(find_labels(job->context, part->table, is_of_logs, index, &job->by[index], &labels));
+        TRY(gather_labels(job, part, &labels, first, end, &job->by[index]));
     }
     return ASSAY_OK;
 }
@@ -90,13 +142,17 @@ Status add_companions(Context *context, const Frame *frame, const Key *tasks, co
                       const ScoresOptions *options, Scores *scores) {
     Arena *arena = context->arena;
     const size_t cells = options->price != NULL ? scores->model_count * scores->task_count : 0;
-    const size_t grouped = options->by != NULL ? scores->task_count : 0;
-    Gathering job = {context, frame, tasks, scores, .subgroup_names.arena = arena};
+    Gathering job = {context, frame, tasks, scores, NULL, NULL, NULL};
     NEW(arena, job.prices, cells);
     NEW(arena, job.priced_runs, cells);
-    NEW(arena, job.subgroups, grouped);
-    for (size_t task = 0; task < grouped; task++) {
-        job.subgroups[task] = MISSING_CODE;
+    NEW(arena, job.by, options->by.count);
+    for (size_t index = 0; index < options->by.count; index++) {
+        TaskLabels *by = &job.by[index];
+        *by = (TaskLabels){by_column_name(arena, options->by.items[index]), .names.arena = arena};
+        NEW_UNSET(arena, by->codes, scores->task_count);
+        for (size_t task = 0; task < scores->task_count; task++) {
+            by->codes[task] = MISSING_CODE;
+        }
     }
     /* A stack has rows for each series of each part; a lone frame's series share its rows. */
     const bool is_stack = frame->part_count > 0;
@@ -112,9 +168,7 @@ Status add_companions(Context *context, const Frame *frame, const Key *tasks, co
         job.prices[cell] = job.priced_runs[cell] > 0 ? job.prices[cell] : NAN;
     }
     scores->prices = cells > 0 ? job.prices : NULL;
-    scores->subgroups = grouped > 0 ? job.subgroups : NULL;
-    scores->subgroup_names = job.subgroup_names.names;
-    scores->subgroup_count = job.subgroup_names.count;
-    scores->subgroup_column = options->by;
-    return ASSAY_OK;
+    return options->by.count > 0 && scores->task_count > 0
+               ? set_subgroups(context, options->by, job.by, scores)
+               : ASSAY_OK;
 }

@@ -32,7 +32,7 @@ LogOptions log_options(const ResultsOptions *options) {
     const char *metric = scores->keeps_runs ? NULL : scores->metric;
     return (LogOptions){.value = scores->value != NULL ? scores->value : metric,
                         .cluster = scores->cluster,
-                        .by = scores->by,
+                        .by = scores->by_names,
                         .price = scores->price,
                         .items = scores->items,
                         .is_unpaired = !options->predictions.needs_pairing,

@@ -8,6 +8,7 @@
 #include "roles/scores/row_groups.h"
 #include "roles/scores/scale.h"
 #include "roles/scores/turned.h"
+#include "roles/subgroups.h"
 #include "roles/times.h"
 #include <string.h>
 
@@ -53,8 +54,12 @@ static Status find_flagged(Context *context, const Table *table, const ScoresOpt
         }
         resolver_take(&layout->resolver, *flags[index].column, flags[index].flag, USE_NAMES);
     }
-    if (options->by != NULL) {
-        TRY(table_find(context, table, "⟦--by⟧", options->by, &columns->subgroup));
+    NEW(context->arena, columns->subgroups, options->by.count);
+    columns->subgroup_count = options->by.count;
+    for (size_t index = 0; index < options->by.count; index++) {
+        TRY(table_find(context, table, "⟦--by⟧",
+                       by_column_name(context->arena, options->by.items[index]),
+                       &columns->subgroups[index]));
     }
     if (options->time != NULL) {
         TRY(table_find(context, table, "⟦--time⟧", options->time, &layout->dates));

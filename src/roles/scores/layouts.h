@@ -21,7 +21,8 @@ typedef struct ScoreColumns {
     const Column *training_rows;
     const Column *test_rows;
     const Column *price;
-    const Column *subgroup; /* it may have another role too */
+    const Column **subgroups; /* they may have other roles too */
+    size_t subgroup_count;
 } ScoreColumns;
 
 typedef struct ScoreLayout {
@@ -43,9 +44,14 @@ static inline bool has_tasks(const ScoreColumns *columns) {
  * cost.
  */
 static inline bool is_key_column(const ScoreColumns *columns, const Column *column) {
+    for (size_t index = 0; index < columns->subgroup_count; index++) {
+        if (column == columns->subgroups[index]) {
+            return true;
+        }
+    }
     return column == columns->model || column == columns->dataset || column == columns->item ||
            column == columns->fold || column == columns->repeat || column == columns->cluster ||
-           column == columns->subgroup || column == columns->time;
+           column == columns->time;
 }
 
 static inline bool is_size_column(const ScoreColumns *columns, const Column *column) {

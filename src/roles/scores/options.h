@@ -44,7 +44,8 @@ typedef struct ScoresOptions {
 
     const char *time;    /* --time, which serves predictions too */
     const char *price;   /* --price: the column, or the logs' field, that gives a run's cost */
-    const char *by;      /* --by: the column or field that gives an item's subgroup */
+    TextList by;         /* --by: the columns or fields that give an item's subgroup */
+    TextList by_names;   /* the same, without what says how to cut them */
     NameFilter *filter;  /* of `only` and `exclude`; may be NULL */
     bool takes_reducers; /* -m may name several, and the command applies them */
     bool keeps_runs;     /* -m asks for a reducer, such as pass@5, in place of a log's own */

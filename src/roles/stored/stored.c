@@ -40,7 +40,7 @@ static Status refuse_column_flags(Context *context, const char *path,
     const char *store = arena_format(
         context->arena, "%s, which is a store and keeps the columns and splits of its run", path);
     TRY(allocated(store));
-    if (options->predictions.by != NULL) {
+    if (options->predictions.by.count > 0) {
         return BAD_USAGE(context, "⟦--by⟧ does not apply to %s; leave it out", store);
     }
     return results_refuse_unused(context, options, &used, store);

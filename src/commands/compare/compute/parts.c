@@ -4,6 +4,9 @@
 
 #include "base/buckets.h"
 #include "base/moments.h"
+#include "commands/score/compute.h"
+#include "commands/shared/prediction_scores.h"
+#include "infer/refits.h"
 #include <math.h>
 
 enum { MAX_PAIRS_IN_DATASETS = 2000000, MAX_PAIRS_IN_TASKS = 100000 };
@@ -183,11 +186,25 @@ static Status prepare_task(Context *context, const Comparison *whole, const Scor
     return ASSAY_OK;
 }
 
+/* A test that needs refits has none for a subgroup, and leave-one-out no folds: there, only the gaps
+ * between subgroups are tested. */
+static Status prepare_folds(Context *context, const Comparison *whole, Predictions *rows,
+                            Part *part) {
+    Scores own;
+    rows->splits_stay_apart = true;
+    if (rows->splits == NULL || refits_for_test(whole->test) != REFITS_NONE) {
+        return ASSAY_OK;
+    }
+    TRY(scores_of_predictions(context, rows, 1, whole->metric, &own));
+    return prepare_part(context, whole, whole->options, &own, NULL, part);
+}
+
+/* `rows` is NULL where the whole's scores are by item. */
 static Status prepare_subgroup(Context *context, Comparison *whole, const Predictions *rows,
                                const Buckets *buckets, size_t subgroup) {
     Scores own = whole->scores;
     Predictions *selected = NULL;
-    if (whole->data.metric != NULL) {
+    if (rows != NULL) {
         const size_t first = buckets->starts[subgroup];
         own.task_count = buckets->starts[subgroup + 1] - first;
         NEW(context->arena, selected, 1);
@@ -200,13 +217,24 @@ static Status prepare_subgroup(Context *context, Comparison *whole, const Predic
         return ASSAY_OK;
     }
     Part *part = &whole->parts[whole->part_count++];
-    *part = (Part){.name = whole->scores.subgroup_names[subgroup], .is_subgroup = true};
-    return prepare_part(context, whole, whole->options, &own, selected, part);
+    *part = (Part){
+        .name = whole->scores.subgroup_names[subgroup], .is_subgroup = true, .subgroup = subgroup};
+    return selected != NULL && own.task_kind == TASK_FOLD
+               ? prepare_folds(context, whole, selected, part)
+               : prepare_part(context, whole, whole->options, &own, selected, part);
 }
 
 Status compare_within_parts(Context *context, const Predictions *rows, Comparison *comparison) {
-    const Scores *scores = &comparison->scores;
-    const size_t subgroups = scores->subgroups != NULL ? scores->subgroup_count : 0;
+    Scores *scores = &comparison->scores;
+    const bool has_folds = scores->task_kind == TASK_FOLD && comparison->rows != NULL;
+    if (has_folds) {
+        const Column *column = comparison->rows->subgroups;
+        scores->subgroup_column = column->name;
+        scores->subgroup_names = column->levels;
+        scores->subgroup_count = column->level_count;
+    }
+    rows = has_folds ? comparison->rows : comparison->data.metric != NULL ? rows : NULL;
+    const size_t subgroups = has_folds || scores->subgroups != NULL ? scores->subgroup_count : 0;
     NEW(context->arena, comparison->parts, suite_size(comparison) + subgroups);
     for (; comparison->part_count < suite_size(comparison); comparison->part_count++) {
         const Scores *task = scores_benchmark(comparison->results->scores, comparison->part_count);
@@ -214,9 +242,9 @@ Status compare_within_parts(Context *context, const Predictions *rows, Compariso
                          &comparison->parts[comparison->part_count]));
     }
     Buckets buckets = {0};
-    if (comparison->data.metric != NULL && subgroups > 0) {
-        TRY(buckets_of_weighted(context->arena, scores->subgroups, subgroups, NULL, rows->row_count,
-                                &buckets));
+    if (rows != NULL && subgroups > 0) {
+        TRY(buckets_of_weighted(context->arena, rows->subgroups->codes, subgroups, NULL,
+                                rows->row_count, &buckets));
     }
     for (size_t subgroup = 0; subgroup < subgroups; subgroup++) {
         TRY(prepare_subgroup(context, comparison, rows, &buckets, subgroup));
@@ -280,4 +308,31 @@ void comparison_focus(Comparison *comparison) {
         part->has_focus = a != NO_MODEL && b != NO_MODEL;
         part->pair = part->has_focus ? comparison_pair(part->within, a, b) : part->pair;
     }
+}
+
+Status comparison_gaps(Context *context, Comparison *comparison) {
+    const Scores *scores = &comparison->scores;
+    const Predictions *rows = comparison->rows;
+    const size_t *focus = comparison->focus;
+    if (comparison->data.unpaired || (rows == NULL && scores->subgroups == NULL)) {
+        return ASSAY_OK;
+    }
+    NEW(context->arena, comparison->gaps.gaps, scores->subgroup_count);
+    const ArenaMark mark = arena_mark(context->arena);
+    GapSample sample;
+    if (rows != NULL) {
+        Predictions pooled;
+        Buckets groups;
+        TRY(predictions_pool(context, rows, &pooled));
+        TRY(buckets_of_weighted(context->arena, rows->subgroups->codes, scores->subgroup_count, NULL,
+                                rows->row_count, &groups));
+        TRY(gaps_of_metric(context, &pooled, comparison->metric, focus[0], focus[1], groups,
+                           &sample));
+        sample.variance_factor = training_variance_factor(rows);
+    } else {
+        TRY(gaps_of_scores(context, scores, focus[0], focus[1], &sample));
+    }
+    TRY(test_gaps(context, &sample, 0, &comparison->gaps));
+    arena_rewind(context->arena, mark);
+    return ASSAY_OK;
 }

@@ -2,16 +2,10 @@
 #include "commands/compare/report/parts.h"
 
 #include "commands/shared/lead_report.h"
+#include "commands/shared/gaps_report.h"
 #include <math.h>
 
 enum { MAX_NAMES_SHOWN = 3 };
-
-const char *describe_p(Arena *arena, double p) {
-    const NumberText shown = show(p, STYLE_PROBABILITY);
-    return shown.text[0] == '<' || shown.text[0] == '>'
-               ? phrase(arena, "p %c %s", shown.text[0], shown.text + 1)
-               : phrase(arena, "p = %s", shown.text);
-}
 
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair) {
     if (is_bayesian(comparison->test)) {

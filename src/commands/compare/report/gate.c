@@ -1,5 +1,6 @@
 /* Telling whether a model met each requirement of a gate, and why. */
 #include "commands/compare/report/parts.h"
+#include "commands/shared/gaps_report.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 /* A comparison's keys, as JSON shows them. */
 #include "commands/compare/report/parts.h"
+#include "commands/shared/gaps_report.h"
 
 #include <math.h>
 
@@ -218,13 +219,23 @@ Status put_parts(const Context *context, const Comparison *comparison, Value *in
         }
         Value *entry = put_object(list, NULL);
         put_text(entry, part->is_subgroup ? "subgroup" : "dataset", part->name);
+        if (part->is_subgroup && comparison->gaps.gaps != NULL) {
+            put_gap(put_object(entry, "against_rest"), comparison->gaps.gaps[part->subgroup],
+                    context->level);
+        }
         if (part->within != NULL) {
             const Value *pairs;
             TRY(put_comparison(context, part->within, entry, &pairs));
         } else {
             put_text(entry, "pairs", NULL);
-            put_text(entry, "reason", "the models to be compared have no scores in common here");
+            put_text(entry, "reason", "the models have no scores in common here that can be tested");
         }
+    }
+    if (comparison->gaps.gaps != NULL) {
+        Value *gaps = put_object(into, "gaps");
+        put_text(gaps, "a", comparison->scores.models[comparison->focus[0]]);
+        put_text(gaps, "b", comparison->scores.models[comparison->focus[1]]);
+        put_gap_test(gaps, comparison->gaps, context->level);
     }
     return ASSAY_OK;
 }

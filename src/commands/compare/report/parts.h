@@ -18,9 +18,6 @@ static inline bool assumes_direction(const Comparison *comparison) {
     return comparison->results != NULL && comparison->results->assumes_direction;
 }
 
-/* "p = 0.032" or "p < 0.001". */
-const char *describe_p(Arena *arena, double p);
-
 /* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair);
 

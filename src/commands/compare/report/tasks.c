@@ -2,6 +2,7 @@
 #include "commands/compare/report/parts.h"
 
 #include "base/sort.h"
+#include "commands/shared/gaps_report.h"
 #include <math.h>
 #include <string.h>
 
@@ -72,12 +73,43 @@ static Status add_verdicts(Buffer *text, const Comparison *comparison, bool of_s
     return ASSAY_OK;
 }
 
+/* Better on one subgroup and not shown to be on another is no evidence that the two differ. */
+static void add_variation(Buffer *text, const Comparison *comparison, Report *report) {
+    Arena *arena = text->arena;
+    const Scores *scores = &comparison->scores;
+    const GapTest *test = &comparison->gaps;
+    size_t clearest = 0;
+    for (size_t group = 1; group < scores->subgroup_count; group++) {
+        const Gap *own = &test->gaps[group];
+        const Gap *known = &test->gaps[clearest];
+        const bool is_clearer =
+            own->p == known->p ? fabs(own->statistic) > fabs(known->statistic) : own->p < known->p;
+        clearest = is_clearer || isnan(known->p) ? group : clearest;
+    }
+    const char *p = describe_p(arena, test->p);
+    buffer_add(text, text->length > 0 ? " " : "");
+    if (is_significant(test->p, comparison->level)) {
+        buffer_format(text, "The difference varies by %s (%s): for '%s', %s minus %s is %s.",
+                      scores->subgroup_column, p, scores->subgroup_names[clearest],
+                      scores->models[comparison->focus[0]], scores->models[comparison->focus[1]],
+                      describe_gap(arena, test->gaps[clearest], scores->scale));
+    } else {
+        buffer_format(text, "The difference is not shown to vary by %s (%s).",
+                      scores->subgroup_column, p);
+    }
+    name_gap_method(report, "Each subgroup's difference was",
+                    comparison->rows != NULL ? training_variance_factor(comparison->rows) : 1);
+}
+
 Status answer_for_parts(Arena *arena, const Comparison *comparison, Report *report) {
     Buffer text = {.arena = arena};
     if (comparison->fold_test != NULL) {
         return ASSAY_OK;
     }
     TRY(add_verdicts(&text, comparison, false));
+    if (comparison->gaps.tested > 0) {
+        add_variation(&text, comparison, report);
+    }
     TRY(add_verdicts(&text, comparison, true));
     if (text.length > 0) {
         report_answer(report, "%s", buffer_text(&text));
@@ -145,7 +177,7 @@ static void tabulate_list(Arena *arena, const Comparison *comparison, const Part
     view_column(view, of_subgroups ? comparison->scores.subgroup_column : list->noun, "name",
                 STYLE_PLAIN);
     view_column(view,
-                are_sets ? "splits"
+                are_sets || comparison->scores.task_kind == TASK_FOLD ? "splits"
                 : comparison->scores.task_kind == TASK_DATASET && !is_of_totals(comparison)
                     ? "n"
                     : "items",

@@ -77,6 +77,13 @@ static Status fill_subgroups(Context *context, const MeanEntry *mean, Scorecard 
         }
         filled++;
     }
+    for (size_t model = 0; model < means->model_count; model++) {
+        const ArenaMark mark = arena_mark(context->arena);
+        GapSample sample;
+        TRY(gaps_of_scores(context, means, model, NO_MODEL, &sample));
+        TRY(scorecard_test_gaps(context, &sample, mean->place, &cards[model]));
+        arena_rewind(context->arena, mark);
+    }
     return ASSAY_OK;
 }
 

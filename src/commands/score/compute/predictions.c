@@ -1,4 +1,4 @@
-/* Scoring predictions: on all rows, or fold by fold, and then within each subgroup. */
+/* Scoring predictions: on all rows, or fold by fold. */
 #include "commands/score/compute.h"
 
 #include "base/buckets.h"
@@ -64,11 +64,6 @@ Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer
     }
     return ASSAY_OK;
 }
-
-typedef struct Scoring {
-    const IntervalOptions *intervals;
-    bool by_fold;
-} Scoring;
 
 typedef struct FoldJob {
     Predictions predictions;
@@ -141,68 +136,26 @@ static Status score_left_out(Context *context, const Predictions *predictions,
     return ASSAY_OK;
 }
 
-/* The cards are open already. */
-static Status score_rows(Context *context, const Predictions *predictions, const Scoring *scoring,
-                         Scorecard *cards) {
+Status fill_scorecards(Context *context, const Predictions *predictions,
+                  const IntervalOptions *intervals, bool by_fold, Scorecard *cards) {
     for (size_t model = 0; model < predictions->model_count; model++) {
         cards[model].count =
             predictions->items == NULL ? predictions->row_count : predictions->item_count;
     }
-    if (scoring->by_fold) {
-        return score_folds(context, predictions, scoring->intervals, cards);
+    if (by_fold) {
+        return score_folds(context, predictions, intervals, cards);
     }
     LeftOut left_out;
     TRY(find_left_out(context->arena, predictions, &left_out));
     if (left_out.applies) {
-        return score_left_out(context, predictions, left_out.refits, scoring->intervals, cards);
+        return score_left_out(context, predictions, left_out.refits, intervals, cards);
     }
     Predictions pooled;
     TRY(predictions_pool(context, predictions, &pooled));
     for (size_t model = 0; model < predictions->model_count; model++) {
         const ModelPredictions one_model = model_predictions(&pooled, model);
-        TRY(scorecard_on_rows(context, &one_model, scoring->intervals, &cards[model]));
+        TRY(scorecard_on_rows(context, &one_model, intervals, &cards[model]));
         TRY(progress_poll(context));
-    }
-    return ASSAY_OK;
-}
-
-/* Adds one subgroup to each card. `parts` is scratch, by model. */
-static Status score_subgroup(Context *context, const Predictions *predictions,
-                             const Scoring *scoring, const Buckets *groups, size_t group,
-                             Scorecard *parts, Scorecard *cards) {
-    for (size_t model = 0; model < predictions->model_count; model++) {
-        parts[model] = (Scorecard){.dataset = cards[model].dataset,
-                                   .model = cards[model].model,
-                                   .subgroup = predictions->subgroups->levels[group],
-                                   .target = cards[model].target};
-        TRY(scorecard_open(context->arena, cards[model].metrics, &parts[model]));
-    }
-    const ArenaMark mark = arena_mark(context->arena);
-    Predictions selected;
-    TRY(select_part(context, predictions, groups, group, &selected));
-    TRY(score_rows(context, &selected, scoring, parts));
-    arena_rewind(context->arena, mark);
-    for (size_t model = 0; model < predictions->model_count; model++) {
-        cards[model].subgroups[cards[model].subgroup_count++] = parts[model];
-    }
-    return ASSAY_OK;
-}
-
-static Status score_subgroups(Context *context, const Predictions *predictions,
-                              const Scoring *scoring, Scorecard *cards) {
-    const Column *column = predictions->subgroups;
-    Scorecard *parts = NULL;
-    NEW(context->arena, parts, predictions->model_count);
-    Buckets groups;
-    TRY(buckets_of_weighted(context->arena, column->codes, column->level_count, NULL,
-                            predictions->row_count, &groups));
-    for (size_t model = 0; model < predictions->model_count; model++) {
-        NEW(context->arena, cards[model].subgroups, column->level_count);
-    }
-    for (size_t group = 0; group < column->level_count; group++) {
-        if (part_size(&groups, group) > 0) {
-            TRY(score_subgroup(context, predictions, scoring, &groups, group, parts, cards));
-        }
     }
     return ASSAY_OK;
 }
@@ -271,19 +224,18 @@ Status score_predictions(Context *context, const Predictions *predictions,
                                    .baseline = one_model.model.is_baseline ? NULL : baseline};
         TRY(scorecard_open(context->arena, metrics, &cards[model]));
     }
-    Scoring scoring = {.intervals = &options->intervals};
-    TRY(has_real_folds(context->arena, predictions, &scoring.by_fold));
-    if (scoring.by_fold) {
+    bool by_fold;
+    TRY(has_real_folds(context->arena, predictions, &by_fold));
+    if (by_fold) {
         TRY(check_split_interval(context, &options->intervals, predictions->name,
                                  "remove the column of folds"));
     }
     const ArenaMark mark = arena_mark(context->arena);
-    TRY(score_rows(context, predictions, &scoring, cards));
+    TRY(fill_scorecards(context, predictions, &options->intervals, by_fold, cards));
     arena_rewind(context->arena, mark);
     for (size_t model = 0; model < predictions->model_count; model++) {
         cards[model].basis = describe_basis(context->arena, predictions, &cards[model]);
         TRY(allocated(cards[model].basis));
     }
-    return predictions->subgroups == NULL ? ASSAY_OK
-                                          : score_subgroups(context, predictions, &scoring, cards);
+    return ASSAY_OK;
 }

@@ -6,7 +6,7 @@
 
 #include "report/points.h"
 
-enum { MAX_ROWS_DRAWN = 200, MAX_COLOURS = 6 };
+enum { MAX_ROWS_DRAWN = 200, MAX_SUBGROUPS_DRAWN = 40, MAX_COLOURS = 6 };
 
 typedef struct Dot {
     int32_t row;
@@ -23,6 +23,7 @@ typedef struct DotPlot {
     size_t count;
     size_t capacity;
     bool omits_rows;
+    bool has_stars;
 } DotPlot;
 
 static DotPlot plot_of(const Overview *overview, const CardEntry *metric) {
@@ -114,6 +115,9 @@ static Status draw_dots(const DotPlot *plot, const char *name, const char *title
         buffer_add(&caption,
                    " Two models whose intervals overlap may still differ: a paired test can tell.");
     }
+    buffer_add(&caption, plot->has_stars
+                             ? " A star marks a subgroup that is shown to differ from the rest."
+                             : "");
     buffer_add(&caption, plot->omits_rows ? " Only the first 200 rows are drawn." : "");
     Points points;
     Axis across;
@@ -131,20 +135,34 @@ static Status draw_by_subgroup(const Overview *overview, const CardEntry *metric
     const Scorecards *cards = overview->cards;
     const char *name = card_entry_name(metric);
     DotPlot plot = plot_of(overview, metric);
+    bool omits_some = false;
     for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
         const char *model = marked_name(arena, card);
         const char *prefix =
             overview->datasets.count > 1 ? phrase(arena, "%s: ", card->dataset) : "";
-        for (size_t i = 0; i <= card->subgroup_count; i++) {
-            const Scorecard *part = i == 0 ? card : &card->subgroups[i - 1];
+        const CardEntry *entry = scorecard_find(card, name);
+        int32_t *order = NULL;
+        TRY(entry != NULL ? order_subgroups(arena, card, entry, MAX_SUBGROUPS_DRAWN, &order)
+                          : ASSAY_OK);
+        omits_some |= card->subgroup_count > MAX_SUBGROUPS_DRAWN;
+        for (size_t i = 0; entry != NULL && i <= card->subgroup_count && i <= MAX_SUBGROUPS_DRAWN;
+             i++) {
+            const Scorecard *part = i == 0 ? card : &card->subgroups[order[i - 1]];
+            const CardEntry *own = scorecard_find(part, name);
+            const bool differs =
+                i > 0 && cards->count == 1 && is_significant(own->gap.p, overview->context->level);
             const char *row =
-                phrase(arena, "%s%s (n = %s)", prefix, i == 0 ? "all rows" : part->subgroup,
-                       number_count(part->count).text);
-            TRY(add_dot(&plot, row, model, scorecard_find(part, name)));
+                phrase(arena, "%s%s (n = %s)%s", prefix, i == 0 ? "all rows" : part->subgroup,
+                       number_count(part->count).text, differs ? " *" : "");
+            plot.has_stars |= differs;
+            TRY(add_dot(&plot, row, model, own));
         }
     }
-    return draw_dots(&plot, "subgroups",
-                     phrase(arena, "The %s by %s", name, cards->subgroup_column));
+    return draw_dots(
+        &plot, "subgroups",
+        phrase(arena,
+               omits_some ? "The %s by %s: the subgroups with the clearest gaps" : "The %s by %s",
+               name, cards->subgroup_column));
 }
 
 static Status draw_by_dataset(const Overview *overview, const CardEntry *metric) {

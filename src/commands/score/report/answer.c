@@ -6,8 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* "accuracy", or for scores from a table "mean accuracy". */
-static const char *title_of(Arena *arena, const CardEntry *entry) {
+const char *title_of(Arena *arena, const CardEntry *entry) {
     const char *name = entry->scale.name;
     return entry->metric == NULL && entry->reducer == NULL && !text_starts_folded(name, "mean")
                ? phrase(arena, "mean %s", name)

@@ -9,7 +9,7 @@
 
 enum { MAX_KEY_METRICS = 3 };
 
-static void put_metrics(const Scorecard *card, Value *result) {
+void put_metrics(const Scorecard *card, Value *result) {
     if (card->lacks_count) {
         put_number_or_reason(result, "n", NAN, "the total does not say of how many items it is");
     } else {
@@ -44,12 +44,6 @@ void put_results(const Scorecards *cards, Report *report) {
         }
         card->result = put_object(results, NULL);
         put_scorecard(card, card->result);
-        Value *subgroups = card->subgroup_count == 0 ? NULL : put_list(card->result, "subgroups");
-        for (size_t group = 0; group < card->subgroup_count; group++) {
-            Value *entry = put_object(subgroups, NULL);
-            put_text(entry, "subgroup", card->subgroups[group].subgroup);
-            put_metrics(&card->subgroups[group], entry);
-        }
     }
 }
 

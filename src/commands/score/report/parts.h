@@ -4,6 +4,9 @@
 
 #include "base/dictionary.h"
 #include "commands/score/report.h"
+#include "commands/score/slices.h"
+
+enum { MAX_SHOWN_SUBGROUPS = 20 };
 
 /* What the answer, the tables and the figures need to know of all the scorecards together. */
 typedef struct Overview {
@@ -30,7 +33,28 @@ double overview_loss(const Overview *overview, const Scorecard *card);
 
 /* Adds `dataset`, `model`, `n`, `metrics` and the rest to `result`. */
 void put_scorecard(const Scorecard *card, Value *result);
+void put_metrics(const Scorecard *card, Value *result); /* only `n` and `metrics` */
 void put_results(const Scorecards *cards, Report *report);
+
+/* "accuracy", or for scores from a table "mean accuracy". */
+const char *title_of(Arena *arena, const CardEntry *entry);
+
+/* What tells a card from the others. */
+const char *card_label(const Overview *overview, const Scorecard *card);
+
+/* Adds `gaps` and `subgroups` to the card's result. */
+void put_subgroups(const Scorecard *card, double level);
+MUST_USE Status answer_for_subgroups(const Overview *overview);
+MUST_USE Status table_by_subgroup(const Overview *overview);
+
+/* As they come, or if there are more than `most`, the clearest gap in the card's `entry` first. */
+MUST_USE Status order_subgroups(Arena *arena, const Scorecard *card, const CardEntry *entry,
+                                size_t most, int32_t **order);
+
+void answer_for_slices(const Context *context, const Scorecards *cards,
+                       const SliceFindings *findings, Report *report);
+void tell_slices(const Context *context, const Scorecards *cards, const SliceFindings *findings,
+                 Report *report);
 
 MUST_USE Status tell_answer(const Overview *overview);
 

@@ -60,8 +60,7 @@ static View *open_table(const Overview *overview, const char *name, const Value 
     return view;
 }
 
-/* What tells a card from the others. */
-static const char *card_label(const Overview *overview, const Scorecard *card) {
+const char *card_label(const Overview *overview, const Scorecard *card) {
     Arena *arena = overview->context->arena;
     const char *model = marked_name(arena, card);
     if (model == NULL || overview->datasets.count == 1 || text_equal(card->dataset, card->model)) {
@@ -224,29 +223,6 @@ static Status tables_as_grids(const Overview *overview) {
     return ASSAY_OK;
 }
 
-static void table_by_subgroup(const Overview *overview) {
-    const Scorecards *cards = overview->cards;
-    Value *rows = report_loose_list(overview->report);
-    for (size_t i = 0; i < cards->count; i++) {
-        const Scorecard *card = &cards->items[i];
-        const char *label = card->is_overall ? card->model : card_label(overview, card);
-        const bool is_told = card->is_overall || cards->average.task_count == 0;
-        for (size_t group = 0; is_told && group < card->subgroup_count; group++) {
-            const char *name = card->subgroups[group].subgroup;
-            if (cards->count > 1) {
-                name = phrase(overview->context->arena, "%s: %s", label, name);
-            }
-            Value *row = put_object(rows, NULL);
-            put_text(row, "subgroup", name);
-            put_scorecard(&card->subgroups[group], row);
-        }
-    }
-    View *view = open_table(overview, "subgroups", rows, "Each subgroup");
-    view_column(view, cards->subgroup_column, "subgroup", STYLE_PLAIN);
-    view_column(view, "n", "n", STYLE_PLAIN);
-    add_key_columns(overview, view);
-}
-
 /* A grid has room for one n in each data set's row. */
 static Status check_counts_agree(const Overview *overview, bool *agree) {
     size_t *counts = NULL;
@@ -281,9 +257,6 @@ Status tell_tables(Overview *overview) {
         overview->shown = overview->key;
         overview->shown_count = overview->key_count;
         table_by_card(overview);
-    }
-    if (overview->cards->subgroup_column != NULL) {
-        table_by_subgroup(overview);
     }
     return ASSAY_OK;
 }

@@ -1,0 +1,39 @@
+/* The keys and words of a gap. */
+#include "commands/shared/gaps_report.h"
+
+#include "infer/method.h"
+
+const char *describe_p(Arena *arena, double p) {
+    const NumberText shown = show(p, STYLE_PROBABILITY);
+    return shown.text[0] == '<' || shown.text[0] == '>'
+               ? phrase(arena, "p %c %s", shown.text[0], shown.text + 1)
+               : phrase(arena, "p = %s", shown.text);
+}
+
+void put_gap(Value *into, Gap gap, double level) {
+    put_estimate(into, "gap", gap.estimate);
+    put_number_or_reason(into, "p_adjusted", gap.p, gap.estimate.reason);
+    put_boolean(into, "significant", is_significant(gap.p, level));
+}
+
+void put_gap_test(Value *into, GapTest test, double level) {
+    put_count(into, "tested", test.tested);
+    put_number_or_reason(into, "p", test.p, "no subgroup could be tested");
+    put_boolean(into, "significant", is_significant(test.p, level));
+}
+
+const char *describe_gap(Arena *arena, Gap gap, Scale scale) {
+    const bool is_lower = gap.estimate.value < 0;
+    const Estimate size = is_lower ? estimate_negated(gap.estimate) : gap.estimate;
+    return phrase(
+        arena, is_lower ? "%s lower than for the rest (%s)" : "%s higher than for the rest (%s)",
+        show(size.value, gap_style(scale)).text, show_interval(size, gap_style(scale)).text);
+}
+
+void name_gap_method(Report *report, const char *subject, double factor) {
+    report_method(report,
+                  factor > 1 ? "%s set against the rest by MOVER with Bonferroni's adjustment, on "
+                               "all out-of-fold rows, with the variance raised for shared training."
+                             : "%s set against the rest by MOVER with Bonferroni's adjustment.",
+                  subject);
+}
