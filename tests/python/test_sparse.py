@@ -1,5 +1,7 @@
 """Sparse features stay sparse, and give what the same numbers give as a full table."""
 
+import re
+
 import assay
 import numpy as np
 import pandas as pd
@@ -64,12 +66,14 @@ def test_the_linear_svm_differs_only_by_its_solver_s_tolerance(tmp_path, y):
     assert np.quantile(difference, 0.98) < 0.05
 
 
-@pytest.mark.parametrize(
-    ("learner", "y"), [("nb", Y), ("logistic", Y), ("linear:lambda=9", VALUES)]
-)
-def test_a_model_is_shown_in_the_features_own_units(learner, y):
-    kept, full = (assay.model((x, y), learner).to_pandas("coefficients") for x in (X, X.toarray()))
-    pd.testing.assert_frame_equal(kept, full, atol=1e-3)
+@pytest.mark.parametrize("learner", ["nb", "logistic", "linear:lambda=9"])
+def test_a_model_is_shown_in_the_features_own_units(learner):
+    y = VALUES if "linear" in learner else Y
+    kept, full = (assay.model((x, y), learner, plan=PLAN).results[0].text for x in (X, X.toarray()))
+    figure = r"(?<!\w)-?\d[\d.e+-]*"
+    assert re.sub(figure, "", kept).split() == re.sub(figure, "", full).split()
+    numbers = [np.array(re.findall(figure, text), float) for text in (kept, full)]
+    assert numbers[0] == pytest.approx(numbers[1], abs=1e-3)
 
 
 @pytest.mark.parametrize("column", [np.ones(ROWS), 1e9 + VALUES, np.where(Y, np.nan, VALUES)])
