@@ -5,6 +5,7 @@ import csv
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsRegressor
 
 ROWS, FOLDS = 900, 3
 PLAN = ["--plan", "column:name=fold"]
@@ -98,7 +99,7 @@ def test_logistic_agrees_with_scikit_learn_on_correlated_features(assay, width, 
 
 @pytest.mark.parametrize("plan", ["cv:folds=3,repeats=2", "loo"])
 @pytest.mark.parametrize(
-    "learners", [["knn:k=1", "knn:k=40", "knn:k=3"], ["linear", "linear:size=0"]], ids=str
+    "learners", [["knn:k=1", "knn:k=200", "knn:k=3"], ["linear", "linear:size=0"]], ids=str
 )
 def test_settings_together_give_what_each_gives_alone(assay, learners, plan):
     x, y, rng = sample(20 if "linear" in learners else 3)
@@ -120,3 +121,13 @@ def test_a_grid_chooses_by_each_setting_s_own_score(assay, inner):
     )
     assert first == second
     assert {split["setting"] for split in first} == {"k=9"}
+
+
+@pytest.mark.parametrize(("width", "k"), [(3, 150), (70, 4)])
+def test_neighbours_agree_with_scikit_learn_on_long_lists_and_long_rows(assay, width, k):
+    x, y, _ = sample(width)
+    found = predicted(assay, write(assay, x, y), "-l", f"knn:k={k}")
+    train = np.arange(ROWS) % FOLDS > 0
+    z = x / np.ptp(x[train], axis=0)
+    expected = KNeighborsRegressor(k).fit(z[train], y[train]).predict(z[~train])
+    np.testing.assert_allclose(found[~train], expected, atol=1e-12)

@@ -3,6 +3,9 @@
 
 #include "base/parallel.h"
 
+#include <stdatomic.h>
+#include <time.h>
+
 enum { TASK_COUNT = 200 };
 
 static Status note_and_count(Context *context, void *shared, size_t index) {
@@ -60,9 +63,38 @@ static void cancelling_reaches_every_thread(void **state) {
     assert_int_equal(calls, 3);
 }
 
+typedef struct Meeting {
+    atomic_int arrived;
+    int runs[TASK_COUNT];
+} Meeting;
+
+/* The first thread hurries on only once a second has come. */
+static Status meet(Context *context, void *shared, size_t index) {
+    Meeting *meeting = shared;
+    meeting->arrived |= context->worker > 0;
+    nanosleep(&(struct timespec){.tv_nsec = meeting->arrived ? 0 : 50000000}, NULL);
+    return note_and_count(context, meeting->runs, index);
+}
+
+static Status lead_or_leave(Context *context, void *shared, size_t index) {
+    return index == 0 ? parallel_for_elastic(context, TASK_COUNT, meet, shared) : ASSAY_OK;
+}
+
+static void an_elastic_loop_takes_on_idle_threads(void **state) {
+    Context *context = *state;
+    Meeting meeting = {0};
+    context->threads = 2;
+    assert_ok(context, parallel_for(context, 2, lead_or_leave, &meeting));
+    assert_true(meeting.arrived);
+    assert_int_equal(context->journal->count, TASK_COUNT / 2);
+    for (size_t i = 0; i < TASK_COUNT; i++) {
+        assert_int_equal(meeting.runs[i], 1);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(tasks_run_once_and_notes_keep_their_order),
-                                       TEST(the_first_failure_is_reported),
-                                       TEST(cancelling_reaches_every_thread)};
+    const struct CMUnitTest tests[] = {
+        TEST(tasks_run_once_and_notes_keep_their_order), TEST(the_first_failure_is_reported),
+        TEST(an_elastic_loop_takes_on_idle_threads), TEST(cancelling_reaches_every_thread)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

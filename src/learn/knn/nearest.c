@@ -7,46 +7,16 @@
 /* Distances this close, relatively, are equal: 5.1 - 5.0 and 5.0 - 4.9 differ by rounding alone. */
 static const double TIE_TOLERANCE = 1e-10;
 
-/* Up to this length, stepping through the list is quicker than halving it. */
+/* A longer list takes its new rows in batches of this many. */
 enum { SHORT_LIST = 64 };
 
 static double places_taken(const Nearest *nearest, const Neighbour *neighbour) {
     return neighbour->weight < nearest->k ? neighbour->weight : nearest->k;
 }
 
-/* How many of the list are no farther than `distance`. */
-static size_t count_within(const Nearest *nearest, double distance) {
-    size_t first = 0;
-    size_t length = nearest->count;
-    for (; length > 1; length -= length / 2) {
-        first += nearest->items[first + length / 2 - 1].distance <= distance ? length / 2 : 0;
-    }
-    return first + (length > 0 && nearest->items[first].distance <= distance);
-}
-
-Status nearest_offer(Arena *arena, Nearest *nearest, Neighbour neighbour) {
-    if (neighbour.distance > nearest->radius) {
-        return ASSAY_OK;
-    }
-    if (nearest->count == nearest->capacity) {
-        RESERVE(arena, nearest->items, nearest->capacity, nearest->count + 1);
-    }
-    Neighbour *items = nearest->items;
-    size_t place = nearest->count;
-    if (place > SHORT_LIST) {
-        place = count_within(nearest, neighbour.distance);
-        memmove(items + place + 1, items + place, (nearest->count - place) * sizeof *items);
-    }
-    for (; place > 0 && items[place - 1].distance > neighbour.distance; place--) {
-        items[place] = items[place - 1];
-    }
-    nearest->count++;
-    items[place] = neighbour;
-    if (place >= nearest->needed && nearest->weight >= nearest->k) {
-        return ASSAY_OK;
-    }
-    nearest->needed++;
-    nearest->weight += places_taken(nearest, &neighbour);
+/* Lets go of the rows that k no longer needs, unless they tie with one that it does. */
+static inline void trim(Nearest *nearest) {
+    const Neighbour *items = nearest->items;
     while (nearest->needed > 1 &&
            nearest->weight - places_taken(nearest, &items[nearest->needed - 1]) >= nearest->k) {
         nearest->weight -= places_taken(nearest, &items[--nearest->needed]);
@@ -56,6 +26,53 @@ Status nearest_offer(Arena *arena, Nearest *nearest, Neighbour neighbour) {
     }
     while (items[nearest->count - 1].distance > nearest->radius) {
         nearest->count--;
+    }
+}
+
+static inline void count_in(Nearest *nearest, const Neighbour *neighbour, bool is_needed) {
+    nearest->count++;
+    nearest->needed += is_needed;
+    nearest->weight += is_needed ? places_taken(nearest, neighbour) : 0;
+}
+
+void nearest_settle(Nearest *nearest) {
+    if (nearest->waiting == 0) {
+        return;
+    }
+    Neighbour *items = nearest->items;
+    Neighbour batch[SHORT_LIST];
+    memcpy(batch, items + nearest->count, nearest->waiting * sizeof *batch);
+    const size_t needed = nearest->weight < nearest->k ? SIZE_MAX : nearest->needed;
+    for (size_t place = nearest->count; nearest->waiting > 0; nearest->waiting--) {
+        const size_t gap = nearest->waiting;
+        for (; place > 0 && items[place - 1].distance > batch[gap - 1].distance; place--) {
+            items[place + gap - 1] = items[place - 1];
+        }
+        items[place + gap - 1] = batch[gap - 1];
+        count_in(nearest, &batch[gap - 1], place < needed);
+    }
+    trim(nearest);
+}
+
+Status nearest_offer(Arena *arena, Nearest *nearest, Neighbour neighbour) {
+    if (neighbour.distance > nearest->radius) {
+        return ASSAY_OK;
+    }
+    size_t place = nearest->count + nearest->waiting;
+    if (place == nearest->capacity) {
+        RESERVE(arena, nearest->items, nearest->capacity, place + 1);
+    }
+    Neighbour *items = nearest->items;
+    const size_t first = nearest->count > SHORT_LIST ? nearest->count : 0;
+    for (; place > first && items[place - 1].distance > neighbour.distance; place--) {
+        items[place] = items[place - 1];
+    }
+    items[place] = neighbour;
+    if (first == 0) {
+        count_in(nearest, &neighbour, place < nearest->needed || nearest->weight < nearest->k);
+        trim(nearest);
+    } else if (++nearest->waiting == SHORT_LIST) {
+        nearest_settle(nearest);
     }
     return ASSAY_OK;
 }

@@ -41,6 +41,7 @@ Status index_scan(Context *context, const Index *index, const Space *space, cons
             TRY(offer(context->arena, index, space, point, place, nearest));
         }
     }
+    nearest_settle(nearest);
     return ASSAY_OK;
 }
 
@@ -202,5 +203,9 @@ Status index_search(Context *context, const Index *index, const double *const *p
         active |= UINT64_C(1) << place;
     }
     search.guide = search.queries[count / 2].cell;
-    return search_node(&search, index_root(index), active);
+    TRY(search_node(&search, index_root(index), active));
+    for (size_t place = 0; place < count; place++) {
+        nearest_settle(&nearest[place]);
+    }
+    return ASSAY_OK;
 }
