@@ -100,6 +100,13 @@ ASSAY_API ASSAY_MUST_USE assay_status assay_report_embed(const assay_report *rep
                                                          assay_write_callback callback, void *user,
                                                          assay_error *error);
 
+/* As assay_report_embed, for a front end of another spelling. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_report_embed_spelt(const assay_report *report,
+                                                               uint32_t number,
+                                                               assay_spelling spelling,
+                                                               assay_write_callback callback,
+                                                               void *user, assay_error *error);
+
 /* A cell is in `numbers` or in `texts`, or else it is empty. */
 typedef struct assay_column {
     const char *name;

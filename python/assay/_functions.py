@@ -215,7 +215,8 @@ class Function(Part):
         return positive if is_as_given and not self._is_sklearn_s else int(np.argsort(labels)[1])
 
     def find_direction(self, job: Job, labels: NDArray[Any], positive: int) -> None:
-        """Perfect predictions must score better than bad ones, whichever way those err."""
+        """Perfect predictions must score better than bad ones, whichever way those err. If they
+        do not, the direction stays unknown."""
         gains, perfects, errors = set(), set(), []
         for actual, candidates in _trials(str(self.needs), len(labels), positive):
             try:
@@ -237,10 +238,7 @@ class Function(Part):
                 "get its lowest value; give make_scorer greater_is_better=False"
             )
         if len(gains) != 1 and not self._claims_a_gain:
-            raise UsageError(
-                f"perfect predictions get neither the highest nor the lowest '{self.name}', so "
-                "which is better is unclear; give lower_is_better=True or higher_is_better=True"
-            )
+            return
         self.lower_is_better = gains == {False}
         if self._is_sklearn_s and perfects == {0.0 if self.lower_is_better else 1.0}:
             self.limits = (0, math.inf) if self.lower_is_better else (-math.inf, 1)
@@ -336,6 +334,13 @@ def _look_at(job: Job, metrics: list[Any]) -> _Data:
     return _Data(found.gives, names, positive, found.model_count)
 
 
+def _ranks_models(job: Job, model_count: int) -> bool:
+    """Whether the first metric will pick the best of several models or settings."""
+    tunes = any(isinstance(learner, str) and "[" in learner for _, learner in job.learners)
+    is_alone = model_count == 1 and not tunes and "external" not in job.options
+    return not (is_alone and job.command in ("metric", "score", "run"))
+
+
 def bind_functions(job: Job) -> None:
     """Make each function in the option `metric` a Function that knows its need and direction."""
     if isinstance(job.options.get("metric", ""), str):
@@ -349,12 +354,20 @@ def bind_functions(job: Job) -> None:
         return
     stated = _stated_direction(job.options)
     data = _look_at(job, metrics)
-    is_lone = job.command in ("score", "metric") and data.model_count == 1
-    is_ranked = not is_lone or "by" in job.options or "slices" in job.options
+    has_subgroups = "by" in job.options or "slices" in job.options
+    is_ranked = has_subgroups or _ranks_models(job, data.model_count)
     for function in functions:
         function.needs = function.needs or data.gives
         if function is functions[0] and stated is not None:
             function.lower_is_better = stated
-        if function.lower_is_better is None and is_ranked:
+        if function.lower_is_better is None and (is_ranked or job.trains):
             labels = labels_named(job.given_labels, data.classes)
             function.find_direction(job, labels, data.positive)
+        if function.lower_is_better is None and (
+            has_subgroups or (is_ranked and function is metrics[0])
+        ):
+            cure = "put it first, and give" if function is not functions[0] else "give"
+            raise UsageError(
+                f"perfect predictions get neither the highest nor the lowest '{function.name}', so "
+                f"which is better is unclear; {cure} lower_is_better=True or higher_is_better=True"
+            )

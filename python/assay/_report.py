@@ -66,7 +66,7 @@ _WriteCallback = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t)
 _ColumnCallback = CFUNCTYPE(c_int, c_void_p, POINTER(_Column))
 
 _write = fallible("report_write_spelt", c_void_p, c_char_p, c_int, _WriteCallback, c_void_p)
-_embed = fallible("report_embed", c_void_p, c_uint32, _WriteCallback, c_void_p)
+_embed = fallible("report_embed_spelt", c_void_p, c_uint32, c_int, _WriteCallback, c_void_p)
 _save = fallible("report_save", c_void_p, c_char_p, c_char_p, ProgressCallback, c_void_p)
 _columns = fallible(
     "report_columns", c_void_p, c_char_p, _ColumnCallback, ProgressCallback, c_void_p
@@ -98,7 +98,7 @@ class Report:
         return _gather(lambda take: _write(self._handle, encode(format), spelling, take, None))
 
     def embed(self, number: int) -> str:
-        return _gather(lambda take: _embed(self._handle, number, take, None))
+        return _gather(lambda take: _embed(self._handle, number, PYTHON, take, None))
 
     def save(self, format: str, path: str) -> None:
         call = Call()

@@ -152,15 +152,22 @@ static Status embed(Context *context, const Report *report, uint32_t number, Buf
     return drain_rest(output);
 }
 
-assay_status assay_report_embed(const assay_report *report, uint32_t number,
-                                assay_write_callback callback, void *user, assay_error *error) {
+assay_status assay_report_embed_spelt(const assay_report *report, uint32_t number,
+                                      assay_spelling spelling, assay_write_callback callback,
+                                      void *user, assay_error *error) {
     if (report == NULL || callback == NULL) {
-        return refuse_null(__func__, error);
+        return refuse_null("assay_report_embed", error);
     }
     Call call;
     TRY(call_open(&call, error));
+    call.context.spelling = spelling;
     return call_close(
         &call, embed(&call.context, report, number, &(Buffer){.drain = callback, .sink = user}));
+}
+
+assay_status assay_report_embed(const assay_report *report, uint32_t number,
+                                assay_write_callback callback, void *user, assay_error *error) {
+    return assay_report_embed_spelt(report, number, ASSAY_SPELLING_SHELL, callback, user, error);
 }
 
 void assay_text_free(char *text) {

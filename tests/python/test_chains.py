@@ -115,6 +115,12 @@ def test_help_opens_with_an_example_that_runs(name, monkeypatch):
         exec(example.source, names)
 
 
+def test_a_notebook_names_keywords():
+    shown = assay.roc(actual=y, score=X[:, 0])._repr_html_()
+    assert "cost_fn" in shown
+    assert "--cost" not in shown
+
+
 def test_a_long_call_shows_a_bar_in_a_notebook(monkeypatch):
     shown = []
 

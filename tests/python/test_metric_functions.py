@@ -122,6 +122,10 @@ def test_a_direction_in_doubt_is_asked_for():
     given = {"actual": yr, "predicted": {"low": yr - 1, "high": yr + noise + 1}, **FEW}
     with pytest.raises(assay.UsageError, match="lower_is_better"):
         assay.compare(**given, metric=bias)
+    with pytest.raises(assay.UsageError, match="lower_is_better"):
+        assay.run((Xr, yr), "knn:k=[1,5]", metric=bias)
+    assert "bias" in values(assay.run((Xr, yr), "knn", metric=bias))
+    assert "bias" in values(assay.run((Xr, yr), ["knn", "linear"], metric=["mae", bias]))
     assert assay.compare(**given, metric=bias, lower_is_better=True).leader == "low"
     assert assay.compare(**given, metric=bias, higher_is_better=True).leader == "high"
     with pytest.raises(assay.UsageError, match="greater_is_better=False"):

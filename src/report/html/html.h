@@ -17,6 +17,9 @@ typedef struct Html {
     size_t first_id;  /* of those */
 } Html;
 
+/* One of the report's texts, with its options in the spelling that was asked for. */
+const char *html_spelt(const Html *html, const char *text);
+
 /* Appends `text` between two pieces of markup, so that it stays text in an element or in a quoted
  * attribute. */
 void html_text(const Html *html, const char *before, const char *text, const char *after);

@@ -19,16 +19,20 @@ static void escape(Buffer *output, const char *text) {
     }
 }
 
+const char *html_spelt(const Html *html, const char *text) {
+    return assay_report_spell(html->report, text, html->context->spelling);
+}
+
 void html_text(const Html *html, const char *before, const char *text, const char *after) {
     buffer_add(html->output, before);
-    escape(html->output, text);
+    escape(html->output, html_spelt(html, text));
     buffer_add(html->output, after);
 }
 
 void html_prose(const Html *html, const char *before, const char *text, const char *after) {
     static const CodeMarks marks = {escape, escape, "<code>", "</code>"};
     buffer_add(html->output, before);
-    add_prose(html->output, &marks, text);
+    add_prose(html->output, &marks, html_spelt(html, text));
     buffer_add(html->output, after);
 }
 

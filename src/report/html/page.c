@@ -138,7 +138,7 @@ static Status write_block(const Html *html, size_t index) {
         html_prose(html, "<p>", block->text, "</p>\n");
         return ASSAY_OK;
     case BLOCK_VERBATIM:
-        return write_verbatim(html, block->text);
+        return write_verbatim(html, html_spelt(html, block->text));
     case BLOCK_TABLE:
         return html_table(html, index);
     default:
