@@ -138,9 +138,8 @@ KERNEL void locate_cut(Search *search, const Cuts *cuts, const Pair *sums,
     }
     finalist->below = (uint8_t)below;
     finalist->above = (uint8_t)above;
-    Pair total =
-        search->class_count == 0 && finalist->missing_goes_left ? sums[MISSING_BIN] : (Pair){0};
-    for (size_t bin = 0; search->class_count == 0 && bin < below; bin++) {
+    Pair total = sums != NULL && finalist->missing_goes_left ? sums[MISSING_BIN] : (Pair){0};
+    for (size_t bin = 0; sums != NULL && bin < below; bin++) {
         total += sums[bin];
     }
     for (size_t number = 0; number < search->class_count; number++, class_sums += BINS + 1) {
@@ -204,7 +203,7 @@ KERNEL bool screen_as(Search *search, int32_t feature, const uint8_t *bins, bool
             finalist->score = score;
             finalist->has_missing = has_missing;
             finalist->missing_goes_left = side;
-            locate_cut(search, &cuts, sums, class_sums);
+            locate_cut(search, &cuts, has_classes ? NULL : sums, class_sums);
         }
     }
     return is_screened;
