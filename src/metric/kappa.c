@@ -187,7 +187,7 @@ static Status row_effects(Context *context, const MetricInput *input, const doub
     TRY(weigh(context, input, &of));
     double rows = 0;
     double furthest = 0;
-    for (size_t label = 0; label < input->predictions->actual.class_count; label++) {
+    for (size_t label = 0; of->ranks != NULL && label < input->predictions->actual.class_count; label++) {
         rows += sizes[label];
         for (size_t other = 0; other < label; other++) {
             furthest = fmax(furthest, distance(of, label, other));

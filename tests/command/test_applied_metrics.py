@@ -221,3 +221,67 @@ def test_clusters_of_copies_widen_the_band(assay):
     widths = [each["curve"][20]["observed"] for each in (alone, joined)]
     narrow, wide = (each["high"] - each["low"] for each in widths)
     assert wide / narrow == pytest.approx(2, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "centre", "change", "words"),
+    [
+        (4000, -4, lambda x: x - 1.6, "times too low"),
+        (600, -1, lambda x: x + 1, "times too high"),
+        (600, 0, lambda x: 2 * x, "too extreme (slope 0.5"),
+        (600, 0, lambda x: x / 2, "too timid"),
+        (600, 0, lambda x: -x, "the wrong way round"),
+        (600, -30, lambda x: x + 27, "too high: they average"),
+        (8000, 0, lambda x: x + 0.45 * np.sin(2.2 * x), "wrong in part of their range"),
+    ],
+)
+def test_a_clear_fault_is_noted(assay, rows, centre, change, words):
+    actual, logits = risks(rows, centre)
+    actual[0] = 1
+    assert words in calibration(assay, actual, change(logits))[1]
+
+
+def test_the_note_says_by_how_much(assay):
+    actual, logits = risks(4000, -4)
+    _, note = calibration(assay, actual, logits - 1.6)
+    assert f"{actual.sum() / special.expit(logits - 1.6).sum():.1f} times too low" in note
+
+
+def test_a_slight_fault_on_many_rows_is_not_noted(assay):
+    actual, logits = risks(150000)
+    found, note = calibration(assay, actual, 1.05 * logits - 0.03)
+    assert found["slope"]["high"] < 1 < found["observed_expected"]["low"]
+    assert not note
+
+
+def test_small_risks_are_drawn_on_logarithmic_axes(assay):
+    actual, logits = risks(3000, -5)
+    assay.text("score", table(assay, actual=actual, prob=special.expit(logits)), "--plot", "all/")
+    figure = (assay.folder / "all/reliability.svg").read_text()
+    assert all(f">{tick}<" in figure for tick in ("0.1%", "1%", "10%"))
+    assert figure.count('class="band"') >= 2
+
+
+def test_slopes_are_told_apart_but_not_ranked(assay):
+    actual, logits = risks(800)
+    files = [
+        table(assay, f"{name}.csv", actual=actual, prob=special.expit(factor * logits))
+        for name, factor in (("timid", 0.4), ("sound", 1), ("bold", 3))
+    ]
+    found = assay.json("compare", *files, "-m", "calibration_slope")
+    assert (found["leader"], found["direction"]) == ("sound", "none")
+    assert all(pair["significant"] for pair in found["pairs"])
+    text = assay.text("compare", *files, "-m", "calibration_slope")
+    assert "nearer to the ideal of 1" in " ".join(text.split())
+    assert "better" not in text
+
+
+def test_no_selection_rate_is_the_better(assay):
+    actual, logits = risks(300)
+    files = [
+        table(assay, f"{name}.csv", actual=actual, predicted=(logits > cut).astype(int))
+        for name, cut in (("strict", 0.5), ("lax", -0.5))
+    ]
+    text = assay.text("compare", *files, "-m", "selection_rate")
+    assert "They differ by more than chance" in " ".join(text.split())
+    assert not any(word in text for word in ("better", "best", "ahead"))

@@ -136,8 +136,6 @@ def test_value_interval_and_paired_test(table, name, reference, design):
     found = answer("score")["results"][0]["metrics"][name]
     assert found["value"] == pytest.approx(value, rel=1e-9)
     assert found["high"] - found["low"] == pytest.approx(2 * 1.96 * errors[0], rel=0.2)
-    if name == "calibration_slope":  # by which models are not compared
-        return
     (pair,) = answer("compare")["pairs"]
     found = pair["difference"]
     assert abs(found["value"]) == pytest.approx(abs(difference), rel=1e-9)
@@ -199,7 +197,8 @@ def test_a_slope_cannot_lead_a_curve(examples):
 
 
 @pytest.mark.parametrize(
-    "gate", [{}, {"require_better": "timid"}, {"require_no_worse": "timid", "tolerance": 0.1}]
+    "gate",
+    [{"rope": 0.1}, {"require_better": "timid"}, {"require_no_worse": "timid", "tolerance": 0.1}],
 )
 def test_a_slope_cannot_rank_models_or_decide_a_gate(gate):
     random = np.random.default_rng(0)
@@ -219,8 +218,7 @@ def test_saved_scores_keep_their_metrics_scales():
     ran = assay.run(data, ["logistic", "nb"], plan="cv:folds=3", metric=specs, save_scores="s.csv")
     for metric in ({}, {"metric": "fbeta:beta=2"}):
         assert assay.compare("s.csv", **metric).answer[0] in ran.answer
-    with pytest.raises(assay.UsageError, match="cannot be ranked by it"):
-        assay.compare("s.csv", metric="calibration_slope")
+    assert assay.compare("s.csv", metric="calibration_slope").direction == "none"
 
 
 def test_a_store_tells_tuning_metrics_apart(examples):

@@ -12,7 +12,8 @@ static Status test_whole(Context *context, Comparison *comparison) {
     TRY(comparison_test(context, comparison));
     TRY(check_omnibus(context, comparison));
     TRY(comparison_frontier(context, comparison));
-    return comparison_fragility(context, comparison);
+    return scale_has_direction(comparison->scores.scale) ? comparison_fragility(context, comparison)
+                                                         : ASSAY_OK;
 }
 
 static Status conclude(Context *context, Comparison *comparison) {

@@ -90,7 +90,8 @@ static Status draw_intervals(Arena *arena, const Comparison *comparison, Report 
                    rank_intervals == NULL || rank_intervals[model].may_be_best);
     }
     const ForestLabels labels = {
-        "intervals", phrase(arena, "Each model's %s, best first", scores->scale.name),
+        "intervals",
+        phrase(arena, "Each model's %s, %s", scores->scale.name, order_phrase(scores->scale)),
         comparison->sequence != NULL
             ? "After an early stop, only differences have intervals."
             : phrase(arena,

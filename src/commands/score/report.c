@@ -206,6 +206,7 @@ Status score_results(Context *context, const Results *results, const ScoreOption
     if (!cards->metrics_were_chosen) { /* only now, so that their notes follow the metrics' */
         TRY(score_classifiers(context, results, &options->intervals, &findings));
         TRY(tell_details(context, &findings, report));
+        TRY(note_miscalibration(context, &findings));
     }
     if (report_wants_figures(report)) {
         tell_undrawn(&findings, report);

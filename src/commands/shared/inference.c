@@ -1,9 +1,11 @@
 /* The flags, refusals and notes of intervals and tests. */
 #include "commands/shared/inference.h"
 
+#include "base/number.h"
 #include "infer/interval/intervals.h"
 #include "infer/refits.h"
 #include <math.h>
+#include <string.h>
 
 static const Parameter parameters[] = {
     {PARAMETER(TEXT, "interval", IntervalOptions, method), .placeholder = "NAME",
@@ -284,6 +286,14 @@ static const char *objection_to_test(Misfit misfit, const Statistic *difference)
         return "is only for AUC";
     }
     return objections[misfit] != NULL ? objections[misfit] : wrong_units[difference->units];
+}
+
+double loss_on(Scale scale, double value) {
+    double ideal;
+    if (scale.ideal != NULL && number_parse(scale.ideal, strlen(scale.ideal), &ideal)) {
+        return fabs(value - ideal);
+    }
+    return scale.lower_is_better ? value : -value;
 }
 
 Status check_rankable(Context *context, Scale scale) {

@@ -49,6 +49,9 @@ MUST_USE Status estimate_by_class(Context *context, const ModelPredictions *pred
 /* Refuses a metric that is best at neither end. */
 MUST_USE Status check_rankable(Context *context, Scale scale);
 
+/* Less comes first. Where one value is ideal, it is the distance from that. */
+double loss_on(Scale scale, double value);
+
 /* The named test, which is refused if it does not apply, or for NULL the default. */
 MUST_USE Status choose_test(Context *context, const char *name, const ComparisonData *data,
                             const Method **test);

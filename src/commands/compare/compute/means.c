@@ -104,7 +104,7 @@ static Status sort_models(Arena *arena, Comparison *comparison) {
     NEW(arena, order, count);
     for (size_t model = 0; model < count; model++) {
         const double mean = comparison->means[model].value;
-        keys[model] = comparison->scores.scale.lower_is_better ? mean : -mean;
+        keys[model] = loss_on(comparison->scores.scale, mean);
     }
     TRY(sort_order(arena, keys, count, by_mean));
     for (size_t place = 0; place < count; place++) {
@@ -146,7 +146,9 @@ Status comparison_order(Context *context, Comparison *comparison) {
         TRY(parallel_for(context, count, estimate_model, &job));
         comparison->means = job.means;
     }
-    TRY(has_paired_values(comparison) ? find_mean_ranks(context, comparison) : ASSAY_OK);
+    TRY(has_paired_values(comparison) && scale_has_direction(comparison->scores.scale)
+            ? find_mean_ranks(context, comparison)
+            : ASSAY_OK);
     TRY(sort_models(context->arena, comparison));
     const int32_t *order = comparison->order;
     TRY(find_copies(context->arena, comparison));

@@ -133,13 +133,21 @@ Status check_against_results(Context *context, const Results *results,
                scores->name);
 }
 
+/* Whether more is asked than whether the models differ. */
+static bool needs_ranking(const Scores *scores, const CompareOptions *options) {
+    return options->require_better != NULL || options->require_no_worse != NULL ||
+           options->is_sequential || options->price != NULL || options->rope > 0 ||
+           (options->test != NULL && text_starts_folded(options->test, "bayes")) ||
+           (scores->task_kind == TASK_DATASET && scores->task_count > 1);
+}
+
 Status check_against_scores(Context *context, const Scores *scores, const CompareOptions *options) {
     if (scores->model_count < 2) {
         return BAD_INPUT(context, "%s: a comparison needs two models or more, but there %s",
                          scores->name != NULL ? scores->name : "scores",
                          scores->model_count == 1 ? "is one" : "are none");
     }
-    TRY(check_rankable(context, scores->scale));
+    TRY(needs_ranking(scores, options) ? check_rankable(context, scores->scale) : ASSAY_OK);
     size_t baseline;
     TRY(find_model(context, scores, "baseline", options->baseline, &baseline));
     TRY(check_judged(context, scores, "require-better", options->require_better, baseline));

@@ -85,7 +85,8 @@ Status comparison_rank(Context *context, Comparison *comparison) {
         comparison->critical_difference =
             comparison->test->critical_difference(&comparison->data, comparison->level);
     }
-    if (comparison->scores.model_count > 2 && !lacks_errors(comparison)) {
+    if (comparison->scores.model_count > 2 && !lacks_errors(comparison) &&
+        scale_has_direction(comparison->scores.scale)) {
         NEW(context->arena, comparison->rank_intervals, comparison->scores.model_count);
         rank_by_tests(comparison, comparison->rank_intervals);
     }

@@ -1,8 +1,9 @@
 /* A comparison in plain sentences: who is ahead, by how much, and whether chance could do that. */
 #include "commands/compare/report/parts.h"
 
-#include "commands/shared/lead_report.h"
 #include "commands/shared/gaps_report.h"
+#include "commands/shared/inference.h"
+#include "commands/shared/lead_report.h"
 #include <math.h>
 
 enum { MAX_NAMES_SHOWN = 3 };
@@ -191,10 +192,39 @@ static Pair better_first(const Comparison *comparison) {
     return comparison_pair(comparison, focus[trails], focus[!trails]);
 }
 
+/* Where neither end of the scale is best, the test says only whether the two values differ. */
+static void add_difference(Buffer *text, const Comparison *comparison, const Pair *pair) {
+    const Scale scale = comparison->scores.scale;
+    const char *const *models = comparison->scores.models;
+    const double a = comparison->means[pair->a].value;
+    const double b = comparison->means[pair->b].value;
+    const Style style = score_style(comparison);
+    buffer_format(text, "The %s is %s for %s and %s for %s.", scale.name, show(a, style).text,
+                  models[pair->a], show(b, style).text, models[pair->b]);
+    if (scale.ideal != NULL && loss_on(scale, a) < loss_on(scale, b)) {
+        buffer_format(text, " The first is nearer to the ideal of %s.", scale.ideal);
+    }
+    if (isnan(pair->p_adjusted)) {
+        buffer_format(text, " No test says whether they truly differ, since %s.",
+                      pair->result.reason);
+    } else if (pair->significant) {
+        buffer_format(text, " They differ by more than chance would explain (%s).",
+                      describe_test(text->arena, comparison, pair));
+    } else {
+        buffer_format(text, " Any difference could be chance (%s): %s.",
+                      describe_test(text->arena, comparison, pair),
+                      describe_power(text->arena, comparison, pair));
+    }
+}
+
 static void add_leading_pair(Buffer *text, const Comparison *comparison) {
     Pair pair = better_first(comparison);
     if (isnan(pair.result.estimate.value)) {
         buffer_format(text, "The models cannot be compared, since %s.", pair.result.reason);
+        return;
+    }
+    if (!scale_has_direction(comparison->scores.scale)) {
+        add_difference(text, comparison, &pair);
         return;
     }
     if (assumes_direction(comparison) && has_lead(comparison, &pair)) {

@@ -94,14 +94,15 @@ static View *tabulate_models(const Comparison *comparison, Report *report) {
             put_model(comparison, (size_t)comparison->order[place], rows);
         }
     }
-    View *view =
-        is_of_totals(comparison) ? report_table(report, "models", rows, "Models, best first")
-        : comparison->data.unpaired
-            ? report_table(report, "models", rows, "Models, each on its own %ss, best first",
-                           scores_task_noun(scores))
-            : report_table(report, "models", rows, "Models over %s %s%s, best first",
-                           number_count(scores->task_count).text, scores_task_noun(scores),
-                           plural(scores->task_count));
+    const char *order = order_phrase(scores->scale);
+    View *view = is_of_totals(comparison)
+                     ? report_table(report, "models", rows, "Models, %s", order)
+                 : comparison->data.unpaired
+                     ? report_table(report, "models", rows, "Models, each on its own %ss, %s",
+                                    scores_task_noun(scores), order)
+                     : report_table(report, "models", rows, "Models over %s %s%s, %s",
+                                    number_count(scores->task_count).text, scores_task_noun(scores),
+                                    plural(scores->task_count), order);
     view_column(view, "model", "model", STYLE_PLAIN);
     if (!report_in_section(report)) {
         view_column(view, scores->scale.name, "mean", score_style(comparison));

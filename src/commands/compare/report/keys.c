@@ -7,9 +7,10 @@
 static void put_leader(const Scores *scores, size_t leader, bool is_assumed, Value *into) {
     put_text(into, "metric", scores->scale.name);
     put_text(into, "direction",
-             scores->scale.lower_is_better ? "lower"
-             : is_assumed                  ? "assumed-higher"
-                                           : "higher");
+             !scale_has_direction(scores->scale) ? "none"
+             : scores->scale.lower_is_better     ? "lower"
+             : is_assumed                        ? "assumed-higher"
+                                                 : "higher");
     put_text(into, "leader", scores->models[leader]);
 }
 
@@ -58,6 +59,9 @@ static const char *verdict_of(const Comparison *comparison, const Pair *pair) {
     }
     if (!pair->significant) {
         return isnan(pair->p_adjusted) ? "not tested" : "could be chance";
+    }
+    if (!scale_has_direction(comparison->scores.scale)) {
+        return pair->result.direction > 0 ? "higher" : "lower";
     }
     const double gain = pair_gain(comparison, pair).value;
     if (pair_favours_a(comparison, pair)) {
@@ -116,16 +120,17 @@ static Status keep_for_pairs(Arena *arena, const Comparison *comparison, Compari
     for (size_t model = 0; model < comparison->scores.model_count; model++) {
         TRY(allocated(models[model] = arena_copy(arena, comparison->scores.models[model])));
     }
+    Scale scale = comparison->scores.scale;
+    scale.name = NULL;
     NEW(arena, *kept, 1);
-    **kept =
-        (Comparison){.scores = {.models = models,
-                                .totals = is_of_totals(comparison) ? &any_total : NULL,
-                                .scale.lower_is_better = comparison->scores.scale.lower_is_better},
-                     .test = comparison->test,
-                     .counts_flips = comparison->counts_flips,
-                     .fold_test = comparison->fold_test,
-                     .part_count = comparison->part_count,
-                     .pairs = comparison->pairs};
+    **kept = (Comparison){.scores = {.models = models,
+                                     .totals = is_of_totals(comparison) ? &any_total : NULL,
+                                     .scale = scale},
+                          .test = comparison->test,
+                          .counts_flips = comparison->counts_flips,
+                          .fold_test = comparison->fold_test,
+                          .part_count = comparison->part_count,
+                          .pairs = comparison->pairs};
     return ASSAY_OK;
 }
 
@@ -228,7 +233,8 @@ Status put_parts(const Context *context, const Comparison *comparison, Value *in
             TRY(put_comparison(context, part->within, entry, &pairs));
         } else {
             put_text(entry, "pairs", NULL);
-            put_text(entry, "reason", "the models have no scores in common here that can be tested");
+            put_text(entry, "reason",
+                     "the models have no scores in common here that can be tested");
         }
     }
     if (comparison->gaps.gaps != NULL) {

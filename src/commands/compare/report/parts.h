@@ -18,6 +18,11 @@ static inline bool assumes_direction(const Comparison *comparison) {
     return comparison->results != NULL && comparison->results->assumes_direction;
 }
 
+/* How the models are listed. */
+static inline const char *order_phrase(Scale scale) {
+    return scale.is_descriptive ? "highest first" : "best first";
+}
+
 /* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair);
 

@@ -61,7 +61,10 @@ static Status add_verdicts(Buffer *text, const Comparison *comparison, bool of_s
     const char *losses = names_text(arena, worse.items, worse.count, MAX_NAMES_SHOWN);
     const char *gains = names_text(arena, better.items, better.count, MAX_NAMES_SHOWN);
     buffer_add(text, text->length > 0 ? " " : "");
-    if (worse.count + better.count == 0) {
+    if (!scale_has_direction(comparison->scores.scale)) {
+        buffer_format(text, "Of %s, %s is shown to be higher on %s, and lower on %s.", parts, model,
+                      better.count > 0 ? gains : "none", worse.count > 0 ? losses : "none");
+    } else if (worse.count + better.count == 0) {
         buffer_format(text, "Of %s, %s is not shown to be better or worse on any.", parts, model);
     } else if (worse.count == 0) {
         buffer_format(text, "Of %s, %s is shown to be better on %s, and worse on none.", parts,

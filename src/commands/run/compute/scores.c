@@ -193,7 +193,7 @@ Status run_could_nest(Context *context, const RunResults *results, const Scores 
     NEW(context->arena, order, scores->model_count);
     for (size_t model = 0; model < scores->model_count; model++) {
         const double mean = moments_of(scores_at(scores, model, 0), scores->task_count).mean;
-        losses[model] = scores->scale.lower_is_better ? mean : -mean;
+        losses[model] = loss_on(scores->scale, mean);
     }
     TRY(sort_order(context->arena, losses, scores->model_count, order));
     return nested_cv_could_decide(context, scores, (size_t)order[0], (size_t)order[1], answer);

@@ -38,7 +38,7 @@ static Status enter(Context *context, Selection *selection, size_t model,
 static Status select_best(Context *context, const Selection *selection, int64_t resamples) {
     const Candidates *candidates = &selection->candidates;
     if (candidates->count >= MIN_CANDIDATES && candidates->block_count >= 2 &&
-        candidates->scale.ideal == NULL) {
+        scale_has_direction(candidates->scale)) {
         Winner winner;
         TRY(winner_estimate(context, candidates, resamples, &winner));
         const size_t model = selection->models[winner.candidate];

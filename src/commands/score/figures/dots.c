@@ -91,6 +91,8 @@ static void metric_axis(const DotPlot *plot, Points *points, Axis *axis) {
         metric->metric == NULL && metric->reducer == NULL ? "mean score" : card_entry_name(metric);
     const char *label = metric->scale.ideal != NULL
                             ? phrase(plot->rows.arena, "%s (best at %s)", name, metric->scale.ideal)
+                        : metric->scale.is_descriptive
+                            ? name
                             : phrase(plot->rows.arena, "%s (%s is better)", name,
                                      metric->scale.lower_is_better ? "lower" : "higher");
     *axis = (Axis){.label = label, .style = card_entry_style(metric)};

@@ -196,7 +196,6 @@ static void note_faults(Context *context, const Scorecard *card, const Reliabili
              buffer_text(&text));
 }
 
-Status note_miscalibration(Context *context, const ScoreFindings *findings);
 Status note_miscalibration(Context *context, const ScoreFindings *findings) {
     size_t notes = 0;
     TextList others = {0};

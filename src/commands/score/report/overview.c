@@ -47,14 +47,6 @@ void put_results(const Scorecards *cards, Report *report) {
     }
 }
 
-double loss_on(Scale scale, double value) {
-    double ideal;
-    if (scale.ideal != NULL && number_parse(scale.ideal, strlen(scale.ideal), &ideal)) {
-        return fabs(value - ideal);
-    }
-    return scale.lower_is_better ? value : -value;
-}
-
 double overview_loss(const Overview *overview, const Scorecard *card) {
     const CardEntry *entry = scorecard_find(card, card_entry_name(overview->shown[0]));
     if (entry == NULL) {

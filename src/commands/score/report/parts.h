@@ -25,9 +25,6 @@ typedef struct Overview {
 MUST_USE Status overview_open(Context *context, const Scorecards *cards, Report *report,
                               Overview *overview);
 
-/* Less is better. Where neither end of the scale is best, it is the distance from the ideal. */
-double loss_on(Scale scale, double value);
-
 /* The leading metric, signed so that less is better; NaN if the card lacks it. */
 double overview_loss(const Overview *overview, const Scorecard *card);
 
@@ -77,6 +74,8 @@ typedef struct DetailsReport {
 /* These add `confusion` and `classes`, and `calibration`, to the card's result. */
 MUST_USE Status tell_confusion(const DetailsReport *details);
 void tell_calibration(const DetailsReport *details);
+
+MUST_USE Status note_miscalibration(Context *context, const ScoreFindings *findings);
 
 /* The key metrics with their intervals: by subgroup, by data set or by model. */
 MUST_USE Status draw_scorecards(const Overview *overview);
