@@ -167,7 +167,7 @@ def test_influence_values_agree_with_the_bootstrap(assay, name, digits):
 def calibration(assay, actual, logits, *flags, **columns):
     file = table(assay, actual=actual, prob=special.expit(logits), **columns)
     report = assay.json("score", file, *flags)
-    notes = [note["message"] for note in report["notes"] if note["code"] == "miscalibrated"]
+    notes = [note["text"] for note in report["notes"] if note["code"] == "miscalibrated"]
     return report["results"][0]["calibration"], " ".join(notes)
 
 
