@@ -228,7 +228,7 @@ def test_clusters_of_copies_widen_the_band(assay):
     [
         (4000, -4, lambda x: x - 1.6, "times too low"),
         (600, -1, lambda x: x + 1, "times too high"),
-        (600, 0, lambda x: 2 * x, "too extreme (slope 0.5"),
+        (600, 0, lambda x: 2 * x, "too extreme (slope 0.49"),
         (600, 0, lambda x: x / 2, "too timid"),
         (600, 0, lambda x: -x, "the wrong way round"),
         (600, -30, lambda x: x + 27, "too high: they average"),
