@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from ._columns import Column, to_column
 from ._errors import InputError, UsageError
 from ._inputs import COLUMN_KEYWORDS
 from ._probe import keywords_of
 from ._report import KeptPredictions
 from ._result import Result, Sample
-from ._tables import Table, dimensions, named_columns
+from ._tables import Table, dimensions, is_frame, named_columns, unused_name
 
 # What a command was asked to do with its inputs, as against how it was to read them.
 _NOT_CARRIED = ("figures", "interval", "resamples", "test", "by", "slices", "baseline", "learners")
@@ -42,7 +43,7 @@ def follow(command: str, data: Any, keywords: dict[str, Any]) -> Any:
         for kept in run
     ]
     _carry_design(given, [kept for run in runs for kept in run], command, keywords)
-    _add_columns(tables, keywords)
+    _add_columns(tables, given[0], keywords)
     return _joined(tables)
 
 
@@ -108,35 +109,79 @@ def _first(metrics: Any) -> Any:
     return _first(metrics[0]) if isinstance(metrics, list | tuple) else metrics
 
 
-def _add_columns(tables: list[Table], keywords: dict[str, Any]) -> None:
-    """Values given by keyword are by row of the data set, which a prediction's id names."""
+def _add_columns(tables: list[Table], run: Result, keywords: dict[str, Any]) -> None:
+    """Join to the predictions what a keyword gives or names by row of the run's data."""
+    own = {str(name): cells for name, cells in _tested_columns(run)}
+    own = {name: cells for name, cells in own.items() if name not in tables[0].columns}
     for keyword in (*COLUMN_KEYWORDS, "by"):
-        given = keywords.get(keyword)
-        if dimensions(given) == 0 or _names_columns(given, tables[0]):
-            continue
-        columns = named_columns(given) if dimensions(given) > 1 else [(keyword, given)]
-        side = Table("data")
-        names = [
-            side.add_apart(str(getattr(each, "name", None) or name), each) for name, each in columns
-        ]
-        for table in tables:
-            ids = table.columns["id"].cells.astype(np.intp)
-            if len(ids) > 0 and ids.max() >= side.row_count:
-                raise InputError(
-                    f"`{keyword}` has {side.row_count:,} values, but the run tested row "
-                    f"{ids.max():,}; give one for each row of its data"
-                )
-            added = [
-                table.add_apart(name, column._replace(cells=column.cells[ids]))
-                for name, column in zip(names, side.columns.values(), strict=True)
-            ]
-        keywords[keyword] = added if len(added) > 1 else added[0]
+        names = []
+        for name, member in _members(keyword, keywords.get(keyword), {*own, *tables[0].columns}):
+            column, colon, cut = name.partition(":") if name not in own else (name, "", "")
+            if not isinstance(member, str):
+                _check_rows(run, keyword, member)
+            elif column in own:
+                name = _join(tables, keyword, column, own.pop(column)) + colon + cut
+            names.append(name if isinstance(member, str) else _join(tables, keyword, name, member))
+        if names:
+            keywords[keyword] = names if keyword == "by" else names[0]
+    for name, cells in own.items() if keywords.get("slices") else ():
+        if not _is_target(to_column(cells, name), tables[0]):
+            _join(tables, "slices", name, cells)
 
 
-def _names_columns(given: Any, table: Table) -> bool:
-    return isinstance(given, list | tuple) and all(
-        isinstance(name, str) and name in table.columns for name in given
-    )
+def _check_rows(run: Result, keyword: str, values: Any) -> None:
+    """Refuse values of another number or order than the run's data has, if that is known."""
+    beside = Table("data")
+    for name, cells in _tested_columns(run)[:1]:
+        beside.add(str(name), cells)
+    beside.add_apart(keyword, values)
+
+
+def _tested_columns(run: Result) -> list[tuple[Any, Any]]:
+    data = run._tested_data
+    return named_columns(data) if is_frame(data) or isinstance(data, Mapping | np.ndarray) else []
+
+
+def _members(keyword: str, given: Any, known: set[str]) -> list[tuple[str, Any]]:
+    """Each column that a keyword gives, with its name; a name stands for itself."""
+    if isinstance(given, str):
+        names = given.split(",") if keyword == "by" and given not in known else [given]
+        return [(name, name) for name in names]
+    if dimensions(given) == 0:
+        return []
+    is_list = keyword == "by" and isinstance(given, list | tuple)
+    if is_list and all(
+        dimensions(each) > 0 or (isinstance(each, str) and each.partition(":")[0] in known)
+        for each in given
+    ):
+        return [member for each in given for member in _members(keyword, each, known)]
+    if keyword == "by" and dimensions(given) > 1:
+        return [(str(name), cells) for name, cells in named_columns(given)]
+    return [(str(getattr(given, "name", None) or keyword), given)]
+
+
+def _join(tables: list[Table], keyword: str, name: str, values: Any) -> str:
+    """Add the values of the rows that the ids name, and return the column's name."""
+    column, name = to_column(values, name), unused_name(name, *tables)
+    for table in tables:
+        ids = table.columns["id"].cells.astype(np.intp)
+        if len(ids) > 0 and ids.max() >= len(column.cells):
+            raise InputError(
+                f"`{keyword}` has {len(column.cells):,} values, but the run tested row "
+                f"{ids.max():,}; give one for each row of its data"
+            )
+        table.add(name, column._replace(cells=column.cells[ids]))
+    return name
+
+
+def _is_target(column: Column, table: Table) -> bool:
+    """Whether its values and the actual ones pair off one to one."""
+    actual = table.columns["actual"]
+    cells = column.cells[table.columns["id"].cells.astype(np.intp)]
+    if actual.levels is None:
+        return np.array_equal(cells, actual.cells)
+    pairs = np.unique(np.column_stack([cells, actual.cells]), axis=0)
+    return len(pairs) == len(np.unique(cells)) == len(np.unique(actual.cells))
 
 
 def _joined(tables: list[Table]) -> list[Table]:

@@ -28,6 +28,8 @@ def execute(command: str, data: Any, keywords: dict[str, Any]) -> Result:
     result = _execute(job, takes_estimators="n_jobs" in keywords)
     if command == "run":
         result._arguments = None, {keyword: keywords[keyword] for keyword in _ASKED_OF_A_RUN}
+        tested = job.options.get("test_data", job.inputs[0]) if len(job.inputs) == 1 else None
+        result._tested_data = getattr(tested, "original", None)
     elif "actual" in keywords and job.inputs and not job.trains:
         result._arguments = data, keywords
     return result

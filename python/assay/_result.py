@@ -48,6 +48,7 @@ class Result:
 
     # The data and keywords that another call is given in its place; of a run, only some keywords.
     _arguments: tuple[Any, dict[str, Any]] | None = None
+    _tested_data: Any = None  # the user's own table, whose rows a run's ids name
 
     def __init__(self, report: Handle, lists_figures: bool) -> None:
         self._report: Report | None = Report(report)

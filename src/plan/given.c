@@ -253,7 +253,7 @@ static const char *describe(Arena *arena, const Splits *splits) {
     if (splits->combination == COMBINE_POOLED) {
         return "leave-one-out cross-validation";
     }
-    if (folds == 1) {
+    if (folds <= 1) {
         return arena_format(arena, "the %zu splits given", count);
     }
     if (splits->plan->follows_time) {

@@ -79,6 +79,18 @@ def test_values_beside_a_run_are_by_row_of_its_data():
         assay.score(run, by=side[:40])
 
 
+def test_a_run_s_own_columns_can_be_named():
+    frame = pd.DataFrame(X).add_prefix("f").assign(side=X[:, 0] > 0, y=y)
+    run = assay.run(frame, "nb", plan="holdout")
+    table = run.predictions.join(frame.drop(columns="y"), on="id")
+    assert assay.score(run, slices=True).answer == assay.score(table, slices=True).answer
+    expected = assay.score(table, by="side,f1").answer
+    for by in ("side,f1", [frame.side, "f1"], frame[["side", "f1"]]):
+        assert assay.score(run, by=by).answer == expected
+    with pytest.raises(assay.InputError, match="another order"):
+        assay.score(run, by=frame.side[::-1])
+
+
 def test_other_results_stand_for_their_inputs():
     given = {"actual": words, "score": {"a": X[:, 0], "b": X[:, 1]}, "positive": "ok"}
     scored = assay.score(**given, metric="auc")
