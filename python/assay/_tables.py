@@ -227,6 +227,19 @@ def _share_an_index(data: Any) -> bool:
     )
 
 
+def _by_columns(data: Any) -> Any:
+    """A matrix of numbers with its columns contiguous. Blocks of rows stay in the cache, where
+    copying column by column would read the whole matrix once for every few."""
+    is_matrix = type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "fiu"
+    if not is_matrix or data.flags.f_contiguous:
+        return data
+    copy = np.empty(data.shape, np.float64 if data.dtype.kind == "f" else data.dtype, order="F")
+    height = 256 + 65536 // data.shape[1]
+    for start in range(0, len(data), height):
+        copy.T[:, start : start + height] = data[start : start + height].T
+    return copy
+
+
 def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
     if is_a(data, "polars", "LazyFrame"):
         data = data.collect()
@@ -239,7 +252,8 @@ def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
     table = Table(name, data)
     if is_a(data, "pandas", "DataFrame"):
         _add_index(table, data.index, is_dataset)
-    columns = [(str(title), values) for title, values in named_columns(data)]
+    named = named_columns(_by_columns(data) if is_dataset else data)
+    columns = [(str(title), values) for title, values in named]
     index = _stored_index(data, [title for title, _ in columns])
     is_reshaped = _is_only_a_stream(data)
     for title, values in sorted(columns, key=lambda column: column[0] not in index):

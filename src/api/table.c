@@ -66,10 +66,23 @@ static Status append_column(assay_table *handle, Column column) {
     return ASSAY_OK;
 }
 
+/* It has no branch, and so is vectorised. */
+static bool has_infinity(const double *values, size_t count) {
+    uint64_t found = 0;
+    for (size_t row = 0; row < count; row++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &values[row], sizeof bits);
+        const uint64_t difference = (bits << 1U) ^ UINT64_C(0xFFE0000000000000);
+        found |= ~difference & (difference - 1); /* its top bit is set only for 0 */
+    }
+    return found >> 63U;
+}
+
 static Status add_numbers(assay_table *table, const char *name, const double *values,
                           Error *error) {
     TRY(check_new_column(table, name, values, error));
-    for (size_t row = 0; row < table->table.row_count; row++) {
+    const bool is_suspect = has_infinity(values, table->table.row_count);
+    for (size_t row = 0; is_suspect && row < table->table.row_count; row++) {
         if (isinf(values[row])) {
             return REFUSE(error, ASSAY_BAD_INPUT,
                           "%s, row %zu, column '%s': the value is infinite; give a finite number, "
