@@ -126,6 +126,8 @@ def test_a_learner_that_memorises_noise_is_not_flattered(assay):
     auc = result["results"][0]["metrics"]["auc"]
     assert auc["low"] < 0.5 < auc["high"] < 0.7
     assert "out-of-bag" in assay.notes(result)
+    corrected = result["results"][0]["bootstrap"]["auc"]["optimism_corrected"]
+    assert corrected["low"] < 0.5 < 0.75 < corrected["value"]
 
 
 def test_a_store_gives_the_same_optimism_and_only_held_out_predictions(assay):

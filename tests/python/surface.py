@@ -23,6 +23,7 @@ CALLS = """
 run a.csv b.csv c.csv -l nb -l c45 -l knn:k=[1,5] --plan cv:folds=3 --require-better nb
 run a.csv -l nb -l 1r --plan cv:folds=3,repeats=2 --save-scores folds.csv --store whole.db
 run a.csv -l nb --plan bootstrap:repeats=5
+run a.csv -l nb --plan bootstrap:repeats=5,estimator=optimism
 run a.csv -l nb --plan cv:folds=3 --store part.db --shard 1/2
 run a.csv -l nb --plan cv:folds=2 --external broken=false,{train},{test},{out}
 split a.csv --plan holdout:validation=0.2

@@ -9,14 +9,20 @@
 #include "infer/refits.h"
 #include "learn/cautions.h"
 
-static void put_estimators(Value *parent, const BootstrapEstimates *estimates) {
+static void put_estimators(Value *parent, const BootstrapEstimates *estimates,
+                           bool corrects_optimism) {
     put_estimate(parent, "oob", estimates->out_of_bag);
     put_estimate(parent, "632", estimates->point_632);
     put_estimate(parent, "632plus", estimates->point_632_plus);
+    if (corrects_optimism) {
+        put_estimate(parent, "optimism_corrected", estimates->optimism_corrected);
+        put_number(parent, "optimism", estimates->optimism);
+    }
 }
 
 static void report_estimators(const RunResults *results, Report *report) {
     const Scorecards *cards = &results->cards;
+    const bool corrects_optimism = run_measures_optimism(results->experiment->runs);
     Value *rows = report_loose_list(report);
     for (size_t i = 0; i < cards->count; i++) {
         const Scorecard *card = &cards->items[i];
@@ -24,12 +30,12 @@ static void report_estimators(const RunResults *results, Report *report) {
         Value *bootstrap = put_object(card->result, "bootstrap");
         for (size_t metric = 0; metric < card->entry_count; metric++) {
             put_estimators(put_object(bootstrap, card_entry_name(&card->entries[metric])),
-                           &estimates[metric]);
+                           &estimates[metric], corrects_optimism);
         }
         Value *row = put_object(rows, NULL);
         put_text(row, "dataset", card->dataset);
         put_text(row, "model", card->model);
-        put_estimators(row, &estimates[0]);
+        put_estimators(row, &estimates[0], corrects_optimism);
     }
     const CardEntry *first = &cards->items[0].entries[0];
     View *view = report_table(report, "bootstrap", rows, "The %s by each bootstrap estimator",
@@ -40,7 +46,11 @@ static void report_estimators(const RunResults *results, Report *report) {
     }
     view_column(view, "model", "model", STYLE_PLAIN);
     view_column(view, "out of bag", "oob", card_entry_style(first));
-    view_column(view, ".632", "632", card_entry_style(first));
+    if (corrects_optimism) {
+        view_column(view, "optimism", "optimism", card_entry_style(first));
+    } else {
+        view_column(view, ".632", "632", card_entry_style(first));
+    }
     view_column(view, ".632+", "632plus", card_entry_style(first));
 }
 
@@ -77,7 +87,8 @@ static void name_plans(const Experiment *experiment, const IntervalOptions *inte
 static void note_comparison_limits(Context *context, const Experiment *experiment) {
     if (run_uses_632(experiment->runs)) {
         add_note(context, NOTE_OUT_OF_BAG,
-                 "Learners are compared on their out-of-bag scores, since the .632 estimators have "
+                 "Learners are compared on their out-of-bag scores, since a difference in the "
+                 "corrected estimates has "
                  "no known variance. The comparison's means therefore differ from the estimates.");
     }
 }
@@ -118,8 +129,7 @@ static Status compare_learners(Context *context, const RunResults *results,
     CompareOptions options = analyses->comparison;
     options.rows = results->tested;
     options.metric = experiment->metrics.items[0];
-    TRY(compare_scores(context, &scores, means, &options, report,
-                       put_object(root, "comparison")));
+    TRY(compare_scores(context, &scores, means, &options, report, put_object(root, "comparison")));
     if (experiment->run_count == 1) {
         return offer_nested_cv(context, results, &scores, &analyses->comparison, report);
     }

@@ -134,12 +134,14 @@ static void note_cautions(Context *context, const StoredDataset *dataset) {
                      dataset->learners[i].model.name);
         }
     }
-    if (text_starts_folded(dataset->combination, "632")) {
+    const bool is_632 = text_starts_folded(dataset->combination, "632");
+    if (is_632 || text_equal(dataset->combination, "optimism")) {
         add_note(context, NOTE_OUT_OF_BAG,
                  "These figures are of the out-of-bag rows alone, and so a little pessimistic, "
-                 "while the run gave the .%s estimate. For that, repeat the run with this store "
+                 "while the run gave the %s estimate. For that, repeat the run with this store "
                  "and any ⟦-m⟧: it trains nothing.",
-                 dataset->combination);
+                 is_632 ? phrase(context->arena, ".%s", dataset->combination)
+                        : "optimism-corrected");
     }
 }
 
