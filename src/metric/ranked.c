@@ -13,6 +13,7 @@ typedef struct Ranked {
     const Ranking *ranking; /* of two classes; else NULL */
     RankValue *values;      /* of `ranking`, outside a recount; else NULL */
     ClassMean *means;       /* of many classes, if both are wanted; else NULL */
+    bool lacks_precision;   /* among `values` */
 } Ranked;
 
 /* With the scores of all classes. */
@@ -57,7 +58,9 @@ Status ranking_statistics(Context *context, const StatisticsRequest *request,
     const bool is_lone = predictions->model.scores != NULL;
     rows.scores = is_lone ? predictions->model.scores : rows.scores + rows.positive;
     rows.stride = is_lone ? 1 : 2;
-    return ranking_build(context, &rows, request->use == FOR_RESAMPLING, ranking);
+    const bool needs_influence = request->use == FOR_ANALYSIS && predictions->periods != NULL;
+    return ranking_build(context, &rows, request->use == FOR_RESAMPLING || needs_influence,
+                         ranking);
 }
 
 static Status rank_statistics(Context *context, const StatisticsRequest *request,
@@ -72,7 +75,12 @@ static Status rank_statistics(Context *context, const StatisticsRequest *request
         const void *ranking = NULL;
         TRY(ranking_statistics(context, &own, &ranking));
         ranked->ranking = ranking;
-        if (own.earlier == NULL) {
+        if (own.earlier == NULL && !wants(request, RANK_AVERAGE_PRECISION) &&
+            request->predictions->count < PIECE_ROWS) { /* too few to share among threads */
+            NEW(context->arena, ranked->values, RANK_HAND_TILL);
+            ranked->values[RANK_AUC] = ranking_measure(ranking, RANK_AUC);
+            ranked->lacks_precision = true;
+        } else if (own.earlier == NULL) {
             NEW(context->arena, ranked->values, RANK_HAND_TILL);
             TRY(ranking_measure_both(context, ranking, &ranked->values[RANK_AUC],
                                      &ranked->values[RANK_AVERAGE_PRECISION]));
@@ -93,8 +101,9 @@ static Status rank_statistics(Context *context, const StatisticsRequest *request
 }
 
 static RankValue value_of(const Ranked *ranked, RankMeasure measure) {
-    return ranked->values == NULL ? ranking_measure(ranked->ranking, measure)
-                                  : ranked->values[measure == RANK_HAND_TILL ? RANK_AUC : measure];
+    return ranked->values == NULL || (ranked->lacks_precision && measure == RANK_AVERAGE_PRECISION)
+               ? ranking_measure(ranked->ranking, measure)
+               : ranked->values[measure == RANK_HAND_TILL ? RANK_AUC : measure];
 }
 
 static Status measure_ranks(Context *context, const MetricInput *input, Measurement *found) {

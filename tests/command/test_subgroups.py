@@ -235,3 +235,18 @@ def test_where_takes_bounds(assay):
         where = [word for condition in conditions for word in ("--where", condition)]
         assert assay.json("score", name, *where)["results"][0]["n"] == rows
     assert "a number or a date" in assay.refusal("score", name, "--where", "x>two", status=2)
+
+
+def test_ranking_metrics_take_rows_in_time_order(assay):
+    random = np.random.default_rng(7)
+    actual, site = random.integers(0, 2, (2, 600))
+    score = actual + random.normal(size=600)
+    days = np.datetime64("2024-01-01") + np.arange(600) // 3
+    name = write(assay, date=days, site=site, actual=actual, logit=score)
+    (result,) = assay.json("score", name, "--by", "site", "-m", "auc,average_precision")["results"]
+    assert (
+        result["metrics"]["auc"]["low"]
+        < roc_auc_score(actual, score)
+        < result["metrics"]["auc"]["high"]
+    )
+    assert result["gaps"]["auc"]["tested"] == 2

@@ -151,6 +151,7 @@ def gap_cells(title: str, draw: Draw, metrics: Sequence[str]) -> list[Cell]:
     cells = [
         Cell(f"{title}: {name}", partial(gaps, sizes, draw, metrics, "", 0))
         for name, sizes in SIZES.items()
+        if draw is not two_models or len(sizes) < 10  # a comparison of each would be slow
     ]
     four = partial(gaps, [150] * 4, draw, metrics)
     cells += [Cell(f"{title}: 4 of 150, {name}", partial(four, name, 0)) for name in DESIGNS]

@@ -68,12 +68,14 @@ Status gaps_open_metric(Arena *arena, const Predictions *rows, const Metric *met
     const ModelPredictions first = model_predictions(rows, 0);
     const Statistic statistic = metric_statistic(&first, metric);
     const Scale scale = statistic.scale;
+    Rate rate;
+    const bool counts_twice = metric_is_class_rate(metric, &rows->actual, &rate) && rate == RATE_F1;
     *sample = (GapSample){
         .groups = groups,
         .design = design_of_rows(&first),
         .scale = scale,
         .is_bounded = !is_difference && isfinite(scale.minimum) && isfinite(scale.maximum),
-        .is_proportion = !is_difference && (statistic.properties & IS_PROPORTION),
+        .is_proportion = !is_difference && (statistic.properties & IS_PROPORTION) && !counts_twice,
         .is_linear = (metric_has_row_losses(metric) && metric->type->root_of == NULL) ||
                      is_ratio_of_counts(metric, &rows->actual),
         .is_replicated = !metric_has_influence(metric),

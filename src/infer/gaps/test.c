@@ -11,12 +11,13 @@
 
 #include <math.h>
 
-enum { MIN_SUPPORT = 5, MAX_STEPS = 40 };
+enum { MIN_SUPPORT = 5, FEW_TESTS = 4, MAX_STEPS = 40 };
 
 static const char METHOD[] = "mover";
 static const double MAX_CORRELATION = 0.99;
-static const double MAX_STATISTIC = 40; /* beyond it a normal tail underflows */
-static const double NORMAL_DF = 2000;   /* with more, Student's tails are the normal ones */
+static const double SKEWED_CORRELATION = 0.85; /* its share that counts between skewed margins */
+static const double MAX_STATISTIC = 40;        /* beyond it a normal tail underflows */
+static const double NORMAL_DF = 2000;          /* with more, Student's tails are the normal ones */
 static const double PRECISION = 1e-9;
 static const double ROUNDING = 1e-12;
 
@@ -219,15 +220,15 @@ static Side rest_of(const Testing *testing, const Side *side) {
                   .bias = (all->bias - own * side->bias) / weight};
 }
 
-/* How far above a share lies the quantile `z` of Jeffreys's beta distribution, by Paulson's (1942)
+/* How far above a share lies the quantile `z` of its beta distribution, by Paulson's (1942)
  * cube root, which has a closed form and holds far into the tail. */
-static double rise_of_share(double share, double trials, double z) {
-    const double hits = share * trials + 0.5;
-    const double misses = (1 - share) * trials + 0.5;
+static double rise_of_share(double share, double trials, double added, double z) {
+    const double hits = share * trials + added;
+    const double misses = (1 - share) * trials + (1 - added);
     const double a = 1 / (9 * hits);
     const double b = 1 / (9 * misses);
     const double divisor = (1 - b) * (1 - b) - z * z * b;
-    if (divisor <= 0) {
+    if (divisor <= 0 || b >= 1) {
         return 1 - share;
     }
     const double root =
@@ -241,6 +242,7 @@ typedef struct Contrast {
     Side sides[2]; /* the group, and the rest */
     double correlation;
     double allowance; /* for bias */
+    double added;     /* to the hits: 1/2 is Jeffreys's, and 1 Clopper and Pearson's */
 } Contrast;
 
 /* How far the gap may lie above its estimate, or below it. */
@@ -249,8 +251,9 @@ static double margin_of(const Contrast *contrast, bool is_above, double z) {
     for (size_t index = 0; index < 2; index++) {
         const Side *side = &contrast->sides[index];
         const double share = is_above == (index == 0) ? side->value : 1 - side->value;
-        steps[index] = contrast->is_bounded ? rise_of_share(share, 1 / side->spread, z)
-                                            : z * sqrt(side->spread);
+        steps[index] = contrast->is_bounded
+                           ? rise_of_share(share, 1 / side->spread, contrast->added, z)
+                           : z * sqrt(side->spread);
     }
     return contrast->allowance + sqrt(steps[0] * steps[0] + steps[1] * steps[1] -
                                       2 * contrast->correlation * steps[0] * steps[1]);
@@ -320,10 +323,14 @@ static Gap test_group(const Testing *testing, size_t group, double level, double
     const Side *side = &testing->sides[group];
     const Side rest = rest_of(testing, side);
     const double correlation = side->shared / rest.weight / sqrt(side->spread) / sqrt(rest.spread);
-    const Contrast contrast = {testing->sample->is_bounded,
-                               {*side, rest},
-                               fmin(fmax(correlation, -1), MAX_CORRELATION),
-                               fabs(side->bias - rest.bias)};
+    const double kept = testing->sample->is_bounded ? SKEWED_CORRELATION : 1;
+    /* Counts are whole, which many tests of groups of one size add up: those take exact tails. */
+    const Contrast contrast = {
+        testing->sample->is_bounded,
+        {*side, rest},
+        fmin(fmax(fmin(correlation, kept * correlation), -1), MAX_CORRELATION),
+        fabs(side->bias - rest.bias),
+        testing->sample->is_proportion ? 1 - 0.5 / sqrt(fmax(family / FEW_TESTS, 1)) : 0.5};
     const double gap = side->value - rest.value;
     const double df = df_of(testing, &contrast);
     const double critical =

@@ -7,6 +7,8 @@
 #include "base/processor.h"
 #include "base/sort.h"
 
+#include <math.h>
+
 enum {
     CHUNK_ROWS = 1 << 17,
     BUCKET_ROWS = 1 << 14, /* on both sides together */
@@ -14,6 +16,8 @@ enum {
     SAMPLES_PER_BUCKET = 16,
     CELL_BITS = 15,
     BATCH_ROWS = 8,
+    MAX_FEW_ROWS = 4096,
+    MAX_CELL_ROWS = 32,
     LOOK_AHEAD = 16 /* places; the processor cannot foresee so many streams of writes */
 };
 
@@ -158,6 +162,78 @@ static Status sort_pile(Context *context, void *shared, size_t pile) {
     return ASSAY_OK;
 }
 
+/* An insertion sort whose first two steps take no branch, since few keys go further. */
+static void settle_keys(uint64_t *keys, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        uint64_t key = keys[i];
+        size_t place = i;
+        for (size_t step = 0; step < 2 && place > 0; step++, place--) {
+            const uint64_t before = keys[place - 1];
+            keys[place] = before > key ? before : key;
+            key = before > key ? key : before;
+        }
+        for (; place > 0 && keys[place - 1] > key; place--) {
+            keys[place] = keys[place - 1];
+        }
+        keys[place] = key;
+    }
+}
+
+/* Few rows go by score into more cells than there are rows, which leaves little for an insertion
+ * sort. Radix passes would spend their digits on the exponents. Leaves `starts` NULL where it does
+ * not apply. */
+static Status deal_few(Arena *arena, Dealing *dealing) {
+    const ScoredRows source = dealing->source;
+    double least = INFINITY;
+    double greatest = -INFINITY;
+    for (size_t row = 0; row < source.count; row++) {
+        const double score = source.scores[row * source.stride];
+        least = score < least ? score : least;
+        greatest = score > greatest ? score : greatest;
+    }
+    const size_t width = source.count; /* of each side */
+    const double scale = (double)(width - 1) / (greatest - least);
+    if (!(scale > 0 && isfinite(scale))) {
+        return ASSAY_OK;
+    }
+    uint16_t *cells;
+    uint16_t *places;
+    NEW_UNSET(arena, cells, source.count);
+    NEW(arena, places, 2 * width);
+    NEW(arena, dealing->starts, 3);
+    for (size_t row = 0; row < source.count; row++) {
+        const size_t side = source.classes[row] != source.positive;
+        const int32_t cell = (int32_t)((greatest - source.scores[row * source.stride]) * scale);
+        cells[row] = (uint16_t)(side * width + (size_t)cell);
+        places[cells[row]]++;
+    }
+    unsigned crowded = 0;
+    for (size_t cell = 0, next = 0; cell < 2 * width; cell++) {
+        const uint16_t size = places[cell];
+        places[cell] = (uint16_t)next;
+        next += size;
+        crowded |= size;
+    }
+    dealing->splitter.bucket_count = 1;
+    dealing->pile_count = 2;
+    dealing->starts[1] = places[width];
+    dealing->starts[2] = source.count;
+    for (size_t row = 0; row < source.count; row++) {
+        const size_t place = places[cells[row]]++;
+        dealing->keys[place] = row_key(&source, row);
+    }
+    for (size_t side = 0; side < 2; side++) {
+        const size_t start = dealing->starts[side];
+        const size_t count = dealing->starts[side + 1] - start;
+        if (crowded < MAX_CELL_ROWS) {
+            settle_keys(dealing->keys + start, count);
+        } else {
+            TRY(sort_keys(arena, dealing->keys + start, NULL, count));
+        }
+    }
+    return ASSAY_OK;
+}
+
 static RankedSide side_of(const Dealing *dealing, size_t start, size_t end) {
     RankedSide side = {.count = end - start,
                        .weight = (double)(end - start),
@@ -199,7 +275,10 @@ Status ranking_build(Context *context, const ScoredRows *rows, bool keep_rows, R
         NEW_UNSET(context->arena, dealing.weights, rows->count);
     }
     const ArenaMark mark = arena_mark(context->arena);
-    TRY(deal_and_sort(context, &dealing));
+    if (rows->count <= MAX_FEW_ROWS && dealing.rows == NULL) {
+        TRY(deal_few(context->arena, &dealing));
+    }
+    TRY(dealing.starts == NULL ? deal_and_sort(context, &dealing) : ASSAY_OK);
     const size_t middle = dealing.starts[dealing.splitter.bucket_count];
     *ranking =
         (Ranking){.source = dealing.source,

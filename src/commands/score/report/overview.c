@@ -21,6 +21,28 @@ void put_metrics(const Scorecard *card, Value *result) {
     }
 }
 
+static const char *keep_text(Arena *lasting, const char *text) {
+    return text != NULL ? arena_copy(lasting, text) : NULL;
+}
+
+Status keep_scorecard(Arena *lasting, const Scorecard *card, const Scorecard *like,
+                      Scorecard *kept) {
+    *kept = *card;
+    kept->dataset = like != NULL ? like->dataset : keep_text(lasting, card->dataset);
+    kept->model = like != NULL ? like->model : keep_text(lasting, card->model);
+    kept->subgroup = keep_text(lasting, card->subgroup);
+    NEW_UNSET(lasting, kept->entries, card->entry_count);
+    for (size_t i = 0; i < card->entry_count; i++) {
+        CardEntry *entry = &kept->entries[i];
+        *entry = card->entries[i];
+        entry->reducer =
+            like != NULL ? like->entries[i].reducer : keep_text(lasting, card_entry_name(entry));
+        entry->metric = NULL;
+        entry->estimate.reason = keep_text(lasting, entry->estimate.reason);
+    }
+    return arena_status(lasting);
+}
+
 void put_scorecard(const Scorecard *card, Value *result) {
     put_text(result, "dataset", card->dataset);
     put_text(result, "model", card->model);

@@ -33,14 +33,19 @@ void put_scorecard(const Scorecard *card, Value *result);
 void put_metrics(const Scorecard *card, Value *result); /* only `n` and `metrics` */
 void put_results(const Scorecards *cards, Report *report);
 
+/* A copy in `lasting` for a deferred list, which reads only its names, counts and figures. `like`
+ * may be NULL, or is such a copy of a card with the same model and metrics. */
+MUST_USE Status keep_scorecard(Arena *lasting, const Scorecard *card, const Scorecard *like,
+                               Scorecard *kept);
+
 /* "accuracy", or for scores from a table "mean accuracy". */
 const char *title_of(Arena *arena, const CardEntry *entry);
 
 /* What tells a card from the others. */
 const char *card_label(const Overview *overview, const Scorecard *card);
 
-/* Adds `gaps` and `subgroups` to the card's result. */
-void put_subgroups(const Scorecard *card, double level);
+/* Adds `gaps` and `subgroups` to the card's result, and leaves it kept copies of its subgroups. */
+void put_subgroups(Scorecard *card, double level);
 MUST_USE Status answer_for_subgroups(const Overview *overview);
 MUST_USE Status table_by_subgroup(const Overview *overview);
 

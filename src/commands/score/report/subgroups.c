@@ -12,21 +12,47 @@ static const Gap *gap_at(const Scorecard *card, size_t group, size_t metric) {
     return &card->subgroups[group].entries[metric].gap;
 }
 
-void put_subgroups(const Scorecard *card, double level) {
+typedef struct SubgroupList {
+    Scorecard *parts;
+    double level;
+} SubgroupList;
+
+static void put_subgroup(const void *source, size_t index, Value *list) {
+    const SubgroupList *subgroups = source;
+    const Scorecard *part = &subgroups->parts[index];
+    Value *entry = put_object(list, NULL);
+    put_text(entry, "subgroup", part->subgroup);
+    put_metrics(part, entry);
+    Value *gaps = put_object(entry, "gaps");
+    for (const CardEntry *at = part->entries; at < part->entries + part->entry_count; at++) {
+        put_gap(put_object(gaps, card_entry_name(at)), at->gap, subgroups->level);
+    }
+}
+
+static Status keep_subgroups(Arena *lasting, Scorecard *card, SubgroupList **list) {
+    TRY(allocated(lasting));
+    NEW(lasting, *list, 1);
+    NEW_UNSET(lasting, (*list)->parts, card->subgroup_count);
+    Scorecard *parts = (*list)->parts;
+    for (size_t group = 0; group < card->subgroup_count; group++) {
+        TRY(keep_scorecard(lasting, &card->subgroups[group], group > 0 ? parts : NULL,
+                           &parts[group]));
+    }
+    card->subgroups = parts;
+    return ASSAY_OK;
+}
+
+void put_subgroups(Scorecard *card, double level) {
     Value *tests = put_object(card->result, "gaps");
     for (const CardEntry *at = card->entries; at < card->entries + card->entry_count; at++) {
         put_gap_test(put_object(tests, card_entry_name(at)), at->gaps, level);
     }
-    Value *list = put_list(card->result, "subgroups");
-    for (const Scorecard *part = card->subgroups; part < card->subgroups + card->subgroup_count;
-         part++) {
-        Value *entry = put_object(list, NULL);
-        put_text(entry, "subgroup", part->subgroup);
-        put_metrics(part, entry);
-        Value *gaps = put_object(entry, "gaps");
-        for (const CardEntry *at = part->entries; at < part->entries + part->entry_count; at++) {
-            put_gap(put_object(gaps, card_entry_name(at)), at->gap, level);
-        }
+    SubgroupList *list;
+    if (keep_subgroups(value_arena(card->result), card, &list) ==
+        ASSAY_OK) { /* else the report fails */
+        list->level = level;
+        put_deferred_list(card->result, "subgroups",
+                          (DeferredItems){card->subgroup_count, put_subgroup, list, 1});
     }
 }
 
@@ -163,53 +189,87 @@ Status answer_for_subgroups(const Overview *overview) {
     return ASSAY_OK;
 }
 
-static const char *verdict_of(const Overview *overview, const Scorecard *part) {
-    const size_t count = told_metric_count(overview);
-    Buffer text = {.arena = overview->context->arena};
-    for (size_t index = 0; index < count; index++) {
-        const char *name = card_entry_name(overview->key[index]);
-        const CardEntry *entry = scorecard_find(part, name);
-        if (count == 1 && (entry == NULL || isnan(entry->gap.p))) {
-            return "not tested";
+typedef struct SubgroupRow {
+    const Scorecard *part;
+    const char *label; /* of its model; NULL if there is only one */
+} SubgroupRow;
+
+/* Lasts as long as the report. */
+typedef struct SubgroupTable {
+    SubgroupRow *rows;
+    size_t count;
+    TextList metrics;
+    double level;
+    bool is_sorted;
+} SubgroupTable;
+
+static void put_row(const void *source, size_t index, Value *list) {
+    const SubgroupTable *table = source;
+    const SubgroupRow *own = &table->rows[index];
+    Arena scratch = {0};
+    Value *row = put_object(list, NULL);
+    put_text(row, "subgroup",
+             own->label != NULL ? phrase(&scratch, "%s: %s", own->label, own->part->subgroup)
+                                : own->part->subgroup);
+    put_metrics(own->part, row);
+    Buffer verdict = {.arena = &scratch};
+    for (size_t metric = 0; metric < table->metrics.count; metric++) {
+        const char *name = table->metrics.items[metric];
+        const CardEntry *entry = scorecard_find(own->part, name);
+        if (entry == NULL || isnan(entry->gap.p)) {
+            buffer_add(&verdict, table->metrics.count == 1 ? "not tested" : "");
+            continue;
         }
-        if (entry != NULL && is_significant(entry->gap.p, overview->context->level)) {
-            buffer_format(&text, entry->gap.estimate.value < 0 ? "%s%s lower" : "%s%s higher",
-                          text.length > 0 ? ", " : "", name);
+        if (metric == 0) {
+            put_estimate(row, "gap", entry->gap.estimate);
+        }
+        if (is_significant(entry->gap.p, table->level)) {
+            buffer_format(&verdict, entry->gap.estimate.value < 0 ? "%s%s lower" : "%s%s higher",
+                          verdict.length > 0 ? ", " : "", name);
         }
     }
-    return text.length > 0 ? buffer_text(&text) : "";
+    put_text(row, "verdict", buffer_text(&verdict));
+    arena_free(&scratch);
+}
+
+static Status list_rows(const Overview *overview, Arena *lasting, SubgroupTable *table) {
+    const Scorecards *cards = overview->cards;
+    size_t capacity = 0;
+    for (size_t index = 0; index < told_metric_count(overview); index++) {
+        TRY(text_list_add(lasting, &table->metrics,
+                          arena_copy(lasting, card_entry_name(overview->key[index]))));
+    }
+    for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
+        const CardEntry *entry = scorecard_find(card, card_entry_name(overview->key[0]));
+        if (!is_told(overview, card) || entry == NULL) {
+            continue;
+        }
+        int32_t *order;
+        TRY(order_subgroups(overview->context->arena, card, entry, MAX_SHOWN_SUBGROUPS, &order));
+        table->is_sorted |= card->subgroup_count > MAX_SHOWN_SUBGROUPS;
+        const char *label = card->is_overall ? card->model : card_label(overview, card);
+        label = cards->count > 1 && label != NULL ? arena_copy(lasting, label) : NULL;
+        RESERVE(lasting, table->rows, capacity, table->count + card->subgroup_count);
+        for (size_t place = 0; place < card->subgroup_count; place++) {
+            table->rows[table->count++] = (SubgroupRow){&card->subgroups[order[place]], label};
+        }
+        name_gap_method(overview->report, "Each subgroup was", card->variance_factor);
+    }
+    return ASSAY_OK;
 }
 
 Status table_by_subgroup(const Overview *overview) {
     Arena *arena = overview->context->arena;
     const Scorecards *cards = overview->cards;
-    const char *lead = card_entry_name(overview->key[0]);
-    Value *rows = report_loose_list(overview->report);
-    bool is_sorted = false;
-    for (const Scorecard *card = cards->items; card < cards->items + cards->count; card++) {
-        const CardEntry *entry = scorecard_find(card, lead);
-        if (!is_told(overview, card) || entry == NULL) {
-            continue;
-        }
-        int32_t *order;
-        TRY(order_subgroups(arena, card, entry, MAX_SHOWN_SUBGROUPS, &order));
-        is_sorted |= card->subgroup_count > MAX_SHOWN_SUBGROUPS;
-        const char *label = card->is_overall ? card->model : card_label(overview, card);
-        for (size_t place = 0; place < card->subgroup_count; place++) {
-            const Scorecard *part = &card->subgroups[order[place]];
-            Value *row = put_object(rows, NULL);
-            put_text(row, "subgroup",
-                     cards->count > 1 ? phrase(arena, "%s: %s", label, part->subgroup)
-                                      : part->subgroup);
-            put_metrics(part, row);
-            const Gap *gap = gap_at(card, (size_t)order[place], (size_t)(entry - card->entries));
-            if (!isnan(gap->p)) {
-                put_estimate(row, "gap", gap->estimate);
-            }
-            put_text(row, "verdict", verdict_of(overview, part));
-        }
-        name_gap_method(overview->report, "Each subgroup was", card->variance_factor);
-    }
+    Value *holder = report_loose_list(overview->report);
+    SubgroupTable *table;
+    TRY(allocated(holder));
+    NEW(value_arena(holder), table, 1);
+    table->level = overview->context->level;
+    TRY(list_rows(overview, value_arena(holder), table));
+    const bool is_sorted = table->is_sorted;
+    const Value *rows =
+        put_deferred_list(holder, NULL, (DeferredItems){table->count, put_row, table, 1});
     View *view =
         report_table(overview->report, "subgroups", rows,
                      is_sorted ? "Subgroups, the clearest gaps first, with %s%% intervals; "

@@ -9,34 +9,55 @@ static const char *dataset_header(const Overview *overview) {
     return overview->cards->are_benchmarks ? "task" : "data set";
 }
 
-static void add_tidy_rows(const Scorecard *card, Value *rows) {
-    for (size_t i = 0; i < card->entry_count; i++) {
-        const CardEntry *entry = &card->entries[i];
-        Value *row = put_object(rows, NULL);
-        put_text(row, "dataset", card->dataset);
-        put_text(row, "model", card->model);
-        put_text(row, "subgroup", card->subgroup);
-        put_text(row, "metric", card_entry_name(entry));
-        put_number(row, "value", entry->estimate.value);
-        put_number(row, "low", entry->estimate.low);
-        put_number(row, "high", entry->estimate.high);
-        put_text(row, "method", entry->estimate.method);
-        if (!card->lacks_count) {
-            put_count(row, "n", card->count);
-        }
-        put_number(row, "training", entry->training);
+/* A row of the tidy table. Its card lasts as long as the report. */
+typedef struct TidyRow {
+    const Scorecard *card;
+    const CardEntry *entry;
+} TidyRow;
+
+static void put_tidy_row(const void *source, size_t index, Value *rows) {
+    const Scorecard *card = ((const TidyRow *)source)[index].card;
+    const CardEntry *entry = ((const TidyRow *)source)[index].entry;
+    Value *row = put_object(rows, NULL);
+    put_text(row, "dataset", card->dataset);
+    put_text(row, "model", card->model);
+    put_text(row, "subgroup", card->subgroup);
+    put_text(row, "metric", card_entry_name(entry));
+    put_number(row, "value", entry->estimate.value);
+    put_number(row, "low", entry->estimate.low);
+    put_number(row, "high", entry->estimate.high);
+    put_text(row, "method", entry->estimate.method);
+    if (!card->lacks_count) {
+        put_count(row, "n", card->count);
     }
+    put_number(row, "training", entry->training);
 }
 
-static void tidy_table(const Overview *overview) {
+/* Subgroups have been kept by put_subgroups. */
+static Status tidy_table(const Overview *overview) {
     const Scorecards *cards = overview->cards;
-    Value *rows = report_loose_list(overview->report);
+    Value *holder = report_loose_list(overview->report);
+    Arena *lasting = value_arena(holder);
+    Scorecard *kept;
+    TidyRow *figures;
+    size_t count = 0;
+    TRY(allocated(lasting));
     for (size_t i = 0; i < cards->count; i++) {
-        add_tidy_rows(&cards->items[i], rows);
-        for (size_t group = 0; group < cards->items[i].subgroup_count; group++) {
-            add_tidy_rows(&cards->items[i].subgroups[group], rows);
+        count += cards->items[i].entry_count * (1 + cards->items[i].subgroup_count);
+    }
+    NEW(lasting, kept, cards->count);
+    NEW_UNSET(lasting, figures, count);
+    for (size_t i = 0, filled = 0; i < cards->count; i++) {
+        TRY(keep_scorecard(lasting, &cards->items[i], NULL, &kept[i]));
+        for (size_t part = 0; part <= kept[i].subgroup_count; part++) {
+            const Scorecard *card = part == 0 ? &kept[i] : &kept[i].subgroups[part - 1];
+            for (size_t entry = 0; entry < card->entry_count; entry++) {
+                figures[filled++] = (TidyRow){card, &card->entries[entry]};
+            }
         }
     }
+    const Value *rows =
+        put_deferred_list(holder, NULL, (DeferredItems){count, put_tidy_row, figures, 1});
     View *view = report_table(overview->report, "results", rows, "Every figure");
     view_for(view, AUDIENCE_PROGRAMS);
     view_keys(view, "dataset", "model", "metric", "value", "low", "high", "method", "n", NULL);
@@ -46,6 +67,7 @@ static void tidy_table(const Overview *overview) {
     if (cards->items[0].has_training) {
         view_column(view, "training", "training", STYLE_PLAIN);
     }
+    return ASSAY_OK;
 }
 
 static View *open_table(const Overview *overview, const char *name, const Value *rows,
@@ -242,7 +264,7 @@ Status tell_tables(Overview *overview) {
     const size_t count = overview->cards->count;
     const size_t datasets = overview->datasets.count;
     const size_t models = overview->models.count;
-    tidy_table(overview);
+    TRY(tidy_table(overview));
     bool counts_agree = false;
     TRY(check_counts_agree(overview, &counts_agree));
     const size_t most =
