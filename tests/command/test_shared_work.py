@@ -126,6 +126,7 @@ def test_a_grid_chooses_by_each_setting_s_own_score(assay, inner):
 @pytest.mark.parametrize(("width", "k"), [(3, 150), (70, 4)])
 def test_neighbours_agree_with_scikit_learn_on_long_lists_and_long_rows(assay, width, k):
     x, y, _ = sample(width)
+    x[::30, ::2] *= 9  # far outside the training range
     found = predicted(assay, write(assay, x, y), "-l", f"knn:k={k}")
     train = np.arange(ROWS) % FOLDS > 0
     z = x / np.ptp(x[train], axis=0)

@@ -45,15 +45,15 @@ Status index_scan(Context *context, const Index *index, const Space *space, cons
     return ASSAY_OK;
 }
 
-static void filter_tile(const Search *search, Node leaf, Query *const *queries, size_t count,
-                        Probe *probes) {
+static void aim(const Query *query, Probe *probe) {
+    probe->factors = query->factors;
+    probe->limit = query->limit - query->norm;
+}
+
+static void filter_tile(const Search *search, Node leaf, Probe *probes, size_t count) {
     const Index *index = search->index;
     const size_t first = leaf.first_tile * TILE_ROWS;
     const Tile tile = {index->pairs + first * index->grid.width, index->norms + first};
-    for (size_t i = 0; i < count; i++) {
-        probes[i].factors = queries[i]->factors;
-        probes[i].limit = queries[i]->limit - queries[i]->norm;
-    }
     search->kernels.filter(tile, index->grid.width, probes, count);
 }
 
@@ -95,12 +95,13 @@ static Status search_tile(Search *search, Node leaf, uint64_t active) {
     size_t count = 0;
     for (; active != 0; active &= active - 1) {
         queries[count] = &search->queries[__builtin_ctzll(active)];
+        aim(queries[count], &probes[count]);
         count += queries[count]->home.number != leaf.number;
     }
     uint64_t fetched = 0;
     for (size_t first = 0; first < count; first += MAX_PROBES) {
         const size_t end = first + MAX_PROBES < count ? first + MAX_PROBES : count;
-        filter_tile(search, leaf, queries + first, end - first, probes + first);
+        filter_tile(search, leaf, probes + first, end - first);
         for (size_t i = first; i < end; i++) {
             prefetch_points(search->index, leaf, probes[i].passed & ~fetched);
             fetched |= probes[i].passed;
@@ -141,7 +142,8 @@ static uint64_t likely_nearest(const int32_t *scores) {
 /* The first tile meets no limit yet, so its likeliest rows go first and rule most others out. */
 static Status search_home(const Search *search, Query *query) {
     Probe probe;
-    filter_tile(search, query->home, &query, 1, &probe);
+    aim(query, &probe);
+    filter_tile(search, query->home, &probe, 1);
     const uint64_t likely = probe.passed == 0 ? 0 : probe.passed & likely_nearest(probe.scores);
     TRY(offer_rows(search, query->home, query, probe.scores, likely));
     return offer_rows(search, query->home, query, probe.scores, probe.passed & ~likely);
