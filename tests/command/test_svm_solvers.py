@@ -53,7 +53,7 @@ SHAPES = [  # kernel, rows, columns, cost, the weights to draw from
     ("linear", 120, 70, 10, [1]),
     ("linear", 60, 300, 1, [1]),  # LIBLINEAR
     ("linear", 60, 300, 0.003, [1, 2, 3]),
-    ("linear", 200, 101, 3, [1]),  # LIBLINEAR runs out of passes
+    ("linear", 100, 101, 3, [1]),  # LIBLINEAR runs out of passes
 ]
 
 

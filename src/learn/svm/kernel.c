@@ -11,6 +11,7 @@
 enum {
     TILE = 256,  /* points of each side in one product, which then stays in the processor's cache */
     SPAN = 8192, /* columns in one thread's task */
+    FEW_COLUMNS = 64, /* with which computing a value is quicker than looking it up */
     CACHE_BYTES = 200 << 20
 };
 
@@ -176,6 +177,42 @@ Status kernel_cache_open(Context *context, double gamma, const Points *points, s
     NEW_UNSET(context->arena, cache->owners, count);
     NEW(context->arena, cache->last_use, count);
     NEW(context->arena, cache->rows, points->count);
+    return ASSAY_OK;
+}
+
+Status kernel_cache_block(Context *context, const KernelCache *cache, const int32_t *indices,
+                          size_t count, size_t length, const float ***rows) {
+    int32_t *missing = NULL;
+    size_t missing_count = 0;
+    NEW_UNSET(context->arena, missing, count);
+    NEW(context->arena, *rows, count);
+    for (size_t place = 0; place < count; place++) {
+        const float *whole = cache->rows[indices[place]];
+        float *row = NULL;
+        if (whole == NULL || cache->points->width <= FEW_COLUMNS) {
+            missing[missing_count++] = indices[place];
+            continue;
+        }
+        NEW(context->arena, row, length);
+        for (size_t column = 0; column < count; column++) {
+            row[column] = whole[indices[column]];
+        }
+        (*rows)[place] = row;
+    }
+    if (missing_count == 0) {
+        return ASSAY_OK;
+    }
+    Points all;
+    const float **computed = NULL;
+    TRY(points_select(context->arena, cache->points, indices, count, &all));
+    Points some = all;
+    TRY(missing_count == count
+            ? ASSAY_OK
+            : points_select(context->arena, cache->points, missing, missing_count, &some));
+    TRY(kernel_matrix(context, cache->gamma, &some, &all, length, &computed));
+    for (size_t place = 0; place < count; place++) {
+        (*rows)[place] = (*rows)[place] != NULL ? (*rows)[place] : *computed++;
+    }
     return ASSAY_OK;
 }
 

@@ -48,6 +48,11 @@ typedef struct KernelCache {
 MUST_USE Status kernel_cache_open(Context *context, double gamma, const Points *points,
                                   size_t least_rows, KernelCache *cache);
 
+/* As kernel_matrix, of the given points with themselves. */
+MUST_USE Status kernel_cache_block(Context *context, const KernelCache *cache,
+                                   const int32_t *indices, size_t count, size_t length,
+                                   const float ***rows);
+
 /* As kernel_rows_add, with the whole rows of at most `least_rows` distinct points. */
 MUST_USE Status kernel_cache_add(Context *context, KernelCache *cache, const int32_t *indices,
                                  const double *factors, size_t count, double *sums);

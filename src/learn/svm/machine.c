@@ -5,11 +5,13 @@
 
 enum { FEW_COLUMNS = 100 };
 
-/* Under two rows for each column, classes can nearly always be separated (Cover 1965), and
- * coordinate descent is quick. With more, it often runs out of passes far from the optimum. */
+/* Coordinate descent is quick while the rows are so few that they can all be fitted with ease: a
+ * row for each column or, for classes, somewhat under two (Cover 1965). With more, it often runs
+ * out of passes far from the optimum. */
 static Status solve_linear(Context *context, const SvmProblem *problem, Solution *solution) {
     const size_t width = problem->points.width;
-    const bool is_wide = width > FEW_COLUMNS && 2 * width > problem->points.count;
+    const size_t few_rows = problem->has_values ? width : width + width / 2;
+    const bool is_wide = width > FEW_COLUMNS && problem->points.count < few_rows;
     const bool is_past_newton = width > MAX_SOLVED_COLUMNS || problem->points.sparse != NULL;
     if (is_wide || is_past_newton) {
         TRY(solve_by_liblinear(context, problem, solution));

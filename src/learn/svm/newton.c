@@ -10,6 +10,7 @@
 #include "learn/svm/solver.h"
 
 #include "base/matrix.h"
+#include "base/processor.h"
 #include "learn/linear/vectors.h"
 
 #include <math.h>
@@ -23,22 +24,24 @@ static const double ROUND_SHARE = 0.1;   /* of the targets' error: a step that e
 static const double RIDGE = 1e-13;       /* relative, against rounding */
 static const double BIAS_DAMPING = 1e-3; /* in rows, for when none gives the bias curvature */
 
-typedef struct Term {
-    double least;
-    double greatest;
-    double penalty;
-    double anchor;      /* a */
-    double coefficient; /* c */
-    double change;      /* of its output, in a whole step */
-} Term;
-
-/* Vectors have a place for each column, and then one for the bias. */
 typedef struct Newton {
     const SvmProblem *problem;
-    size_t order;
-    Term *terms; /* by example */
+    double penalty; /* for each unit of weight */
+    double mean_weight;
+
+    /* By example. */
+    double *least;
+    double *greatest;
+    double *anchors;
     double *outputs;
-    double mean_penalty;
+    double *changes;      /* of the outputs, in a whole step */
+    double *coefficients; /* this and the next two are at the point last evaluated */
+    double *curvatures;   /* p where the coefficient moves with the output, else 0 */
+    double *responses;    /* the curvature times the change */
+    double *summed;       /* the coefficients that `sums` holds */
+
+    /* By column, and then for the bias. */
+    size_t order;
     double *position;
     double *sums; /* of c_i (x_i, 1) */
     double *direction;
@@ -46,28 +49,42 @@ typedef struct Newton {
     double *block; /* rows that are yet to be added to it */
 } Newton;
 
-static double clamp(double value, double least, double greatest) {
+KERNEL double clamp(double value, double least, double greatest) {
     const double raised = value > least ? value : least;
     return raised < greatest ? raised : greatest;
 }
 
-/* `curves` is whether the coefficient moves with the output. */
-static inline double coefficient_at(const SvmProblem *problem, const Term *term, double residual,
-                                    bool *curves) {
-    const double slack = term->penalty * problem->epsilon;
-    const double pulled = term->anchor + term->penalty * residual;
-    const double shrunk = pulled - clamp(pulled, -slack, slack);
-    const double held = clamp(shrunk, term->least, term->greatest);
-    *curves = (held == shrunk) & (shrunk != 0);
-    return held;
+KERNEL void evaluate_into(const Newton *newton, double length, double *restrict coefficients,
+                          double *restrict curvatures, double *restrict responses) {
+    const Newton own = *newton;
+    const SvmProblem problem = *own.problem;
+    for (size_t index = 0; index < problem.points.count; index++) {
+        const double penalty = own.penalty * problem.weights[index];
+        const double slack = penalty * problem.epsilon;
+        const double output = own.outputs[index] + length * own.changes[index];
+        const double pulled = own.anchors[index] + penalty * (problem.targets[index] - output);
+        const double shrunk = pulled - clamp(pulled, -slack, slack);
+        coefficients[index] = clamp(shrunk, own.least[index], own.greatest[index]);
+        curvatures[index] = (coefficients[index] == shrunk) & (shrunk != 0) ? penalty : 0;
+    }
+    for (size_t index = 0; index < problem.points.count; index++) {
+        responses[index] = curvatures[index] * own.changes[index];
+    }
 }
+
+/* At this share of a whole step. */
+KERNEL void evaluate_all(const Newton *newton, double length) {
+    evaluate_into(newton, length, newton->coefficients, newton->curvatures, newton->responses);
+}
+
+DISPATCH(evaluate, evaluate_all, (const Newton *newton, double length), (newton, length))
 
 static Status add_block(Context *context, const Newton *newton, size_t rows) {
     return matrix_gram(context, 1, matrix_by_rows(newton->block, rows, newton->order), 1,
                        matrix_by_columns(newton->hessian, newton->order, newton->order));
 }
 
-/* Brings the coefficients and their sums up to date. The Hessian is the identity for the slopes,
+/* Brings the sums up to date. The Hessian is the identity for the slopes,
  * plus p x x' for each example that curves. */
 static Status differentiate(Context *context, Newton *newton) {
     const SvmProblem *problem = newton->problem;
@@ -75,19 +92,16 @@ static Status differentiate(Context *context, Newton *newton) {
     size_t rows = 0;
     memset(newton->hessian, 0, newton->order * newton->order * sizeof *newton->hessian);
     for (size_t example = 0; example < problem->points.count; example++) {
-        Term *term = &newton->terms[example];
         const double *point = point_at(&problem->points, example);
-        bool curves = false;
-        const double coefficient = coefficient_at(
-            problem, term, problem->targets[example] - newton->outputs[example], &curves);
-        if (coefficient != term->coefficient) {
-            vector_add(newton->sums, coefficient - term->coefficient, point, width);
-            newton->sums[width] += coefficient - term->coefficient;
-            term->coefficient = coefficient;
+        const double gain = newton->coefficients[example] - newton->summed[example];
+        if (gain != 0) {
+            vector_add(newton->sums, gain, point, width);
+            newton->sums[width] += gain;
+            newton->summed[example] = newton->coefficients[example];
         }
-        if (curves) {
+        if (newton->curvatures[example] > 0) {
             double *row = newton->block + rows++ * newton->order;
-            const double root = sqrt(term->penalty);
+            const double root = sqrt(newton->curvatures[example]);
             memset(row, 0, width * sizeof *row);
             vector_add(row, root, point, width);
             row[width] = root;
@@ -100,53 +114,38 @@ static Status differentiate(Context *context, Newton *newton) {
     TRY(add_block(context, newton, rows));
     for (size_t place = 0; place <= width; place++) {
         double *diagonal = &newton->hessian[place * (newton->order + 1)];
-        *diagonal += RIDGE * *diagonal + (place < width ? 1 : BIAS_DAMPING * newton->mean_penalty);
+        *diagonal += RIDGE * *diagonal +
+                     (place < width ? 1 : BIAS_DAMPING * newton->penalty * newton->mean_weight);
         newton->direction[place] =
             newton->sums[place] - (place < width ? newton->position[place] : 0);
     }
     return ASSAY_OK;
 }
 
-typedef struct Derivatives {
-    double slope;
-    double curvature;
-} Derivatives;
-
-static Derivatives derivatives_along(const Newton *newton, double length) {
-    const SvmProblem *problem = newton->problem;
-    const size_t width = problem->points.width;
-    const double square = vector_dot(newton->direction, newton->direction, width);
-    Derivatives found = {vector_dot(newton->position, newton->direction, width) + length * square,
-                         square};
-    for (size_t example = 0; example < problem->points.count; example++) {
-        const Term *term = &newton->terms[example];
-        const double output = newton->outputs[example] + length * term->change;
-        bool curves = false;
-        found.slope -= term->change *
-                       coefficient_at(problem, term, problem->targets[example] - output, &curves);
-        found.curvature += curves * term->penalty * term->change * term->change;
-    }
-    return found;
-}
-
 /* A step after which the slope has all but gone, yet not turned: by Newton's method, or bisection.
- */
+ * It is the point last evaluated. */
 static double search_line(const Newton *newton, double first_slope) {
+    const size_t count = newton->problem->points.count;
+    const double square = vector_dot(newton->direction, newton->direction, newton->order - 1);
+    const double along = vector_dot(newton->position, newton->direction, newton->order - 1);
     const double goal = first_slope / 10;
     double low = 0;
     double high = INFINITY;
     double length = 1;
     for (int trial = 0; trial < MAX_TRIALS && first_slope < 0; trial++) {
-        const Derivatives found = derivatives_along(newton, length);
-        if (found.slope >= 2 * goal && found.slope <= -goal * TOLERANCE) {
+        evaluate(newton, length);
+        const double slope =
+            along + length * square - vector_dot(newton->coefficients, newton->changes, count);
+        if (slope >= 2 * goal && slope <= -goal * TOLERANCE) {
             return length;
         }
-        *(found.slope < goal ? &low : &high) = length;
-        length -= (found.slope - goal) / found.curvature;
+        *(slope < goal ? &low : &high) = length;
+        length -= (slope - goal) / (square + vector_dot(newton->responses, newton->changes, count));
         if (!(length > low && length < high)) {
             length = isinf(high) ? PENALTY_GROWTH * low : (low + high) / 2;
         }
     }
+    evaluate(newton, low);
     return low;
 }
 
@@ -173,53 +172,48 @@ static Status take_step(Context *context, Newton *newton, double *reach) {
             newton->direction[width] +
             vector_dot(newton->direction, point_at(&problem->points, example), width);
         const double size = problem->weights[example] > 0 ? fabs(change) : 0;
-        newton->terms[example].change = change;
+        newton->changes[example] = change;
         farthest = size > farthest ? size : farthest;
     }
     const double length = search_line(newton, slope);
     vector_add(newton->position, length, newton->direction, newton->order);
-    for (size_t example = 0; example < problem->points.count; example++) {
-        newton->outputs[example] += length * newton->terms[example].change;
-    }
+    vector_add(newton->outputs, length, newton->changes, problem->points.count);
     *reach = farthest;
     return ASSAY_OK;
 }
 
-/* The most by which the targets would have to move. With `ends_round`, it starts the next. */
-static double target_error(Newton *newton, bool ends_round) {
-    const SvmProblem *problem = newton->problem;
+/* The most by which the targets would have to move. */
+static double target_error(const Newton *newton) {
+    const double *weights = newton->problem->weights;
     double greatest = 0;
-    for (size_t example = 0; example < problem->points.count; example++) {
-        Term *term = &newton->terms[example];
-        const double coefficient = coefficient_at(
-            problem, term, problem->targets[example] - newton->outputs[example], &(bool){false});
-        if (fabs(coefficient - term->anchor) > greatest * term->penalty) {
-            greatest = fabs(coefficient - term->anchor) / term->penalty;
-        }
-        if (ends_round) {
-            term->anchor = coefficient;
-            term->penalty *= PENALTY_GROWTH;
+    for (size_t example = 0; example < newton->problem->points.count; example++) {
+        const double moved = fabs(newton->coefficients[example] - newton->anchors[example]);
+        if (moved > greatest * weights[example]) {
+            greatest = moved / weights[example];
         }
     }
-    newton->mean_penalty *= ends_round ? PENALTY_GROWTH : 1;
-    return greatest;
+    return greatest / newton->penalty;
 }
 
 static Status open_newton(Arena *arena, Newton *newton) {
     const SvmProblem *problem = newton->problem;
     const size_t count = problem->points.count;
-    NEW_UNSET(arena, newton->terms, count);
+    double **const arrays[] = {&newton->least,     &newton->greatest,     &newton->anchors,
+                               &newton->changes,   &newton->coefficients, &newton->curvatures,
+                               &newton->responses, &newton->summed};
+    for (size_t index = 0; index < COUNT_OF(arrays); index++) {
+        NEW(arena, *arrays[index], count);
+    }
     NEW(arena, newton->position, newton->order);
     NEW(arena, newton->sums, newton->order);
     NEW_UNSET(arena, newton->direction, newton->order);
     NEW_UNSET(arena, newton->hessian, newton->order * newton->order);
     NEW_UNSET(arena, newton->block, BLOCK_ROWS * newton->order);
-    const double scale = FIRST_PENALTY * fmin(problem->cost, 1);
+    newton->penalty = FIRST_PENALTY * fmin(problem->cost, 1);
     for (size_t example = 0; example < count; example++) {
-        newton->terms[example] = (Term){.least = least_coefficient(problem, example),
-                                        .greatest = greatest_coefficient(problem, example),
-                                        .penalty = scale * problem->weights[example]};
-        newton->mean_penalty += newton->terms[example].penalty / (double)count;
+        newton->least[example] = least_coefficient(problem, example);
+        newton->greatest[example] = greatest_coefficient(problem, example);
+        newton->mean_weight += problem->weights[example] / (double)count;
     }
     return ASSAY_OK;
 }
@@ -229,13 +223,17 @@ Status solve_by_newton(Context *context, const SvmProblem *problem, Solution *so
     Newton newton = {.problem = problem, .order = width + 1, .outputs = solution->outputs};
     TRY(open_newton(context->arena, &newton));
     memset(solution->outputs, 0, problem->points.count * sizeof *solution->outputs);
+    evaluate(&newton, 0);
     double reach = 0;
     for (int step = 0; step < MAX_STEPS && !solution->has_converged && !isnan(reach); step++) {
         TRY(take_step(context, &newton, &reach));
-        const double error = target_error(&newton, false);
+        const double error = target_error(&newton);
         solution->has_converged = error <= TOLERANCE && reach <= TOLERANCE;
         if (reach <= ROUND_SHARE * error) {
-            target_error(&newton, true);
+            memcpy(newton.anchors, newton.coefficients,
+                   problem->points.count * sizeof *newton.anchors);
+            newton.penalty *= PENALTY_GROWTH;
+            evaluate(&newton, 0);
         }
     }
     memcpy(solution->coefficients, newton.position, width * sizeof *newton.position);

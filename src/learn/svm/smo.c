@@ -205,10 +205,8 @@ static Status run_round(Context *context, Smo *smo, KernelCache *cache) {
     const ArenaMark mark = arena_mark(context->arena);
     double changes[WORKING_SET];
     int32_t changed[WORKING_SET];
-    Points points;
     set->padded = (set->count + STRIDE - 1) / STRIDE * STRIDE;
-    TRY(points_select(context->arena, cache->points, set->members, set->count, &points));
-    TRY(kernel_matrix(context, cache->gamma, &points, &points, set->padded, &set->kernel));
+    TRY(kernel_cache_block(context, cache, set->members, set->count, set->padded, &set->kernel));
     for (size_t place = 0; place < set->count; place++) {
         const int32_t example = set->members[place];
         changes[place] = smo->coefficients[example];
