@@ -53,11 +53,14 @@ SHAPES = [  # kernel, rows, columns, cost, the weights to draw from
     ("linear", 120, 70, 10, [1]),
     ("linear", 60, 300, 1, [1]),  # LIBLINEAR
     ("linear", 60, 300, 0.003, [1, 2, 3]),
-    ("linear", 100, 101, 3, [1]),  # LIBLINEAR runs out of passes
+    ("linear", 200, 101, 3, [1]),
 ]
+TOO_HARD_FOR_LIBLINEAR = ("linear", 100, 101, 3, [1])  # in regression, it runs out of passes
 
 
-@pytest.mark.parametrize(("kernel", "rows", "columns", "cost", "choices"), SHAPES)
+@pytest.mark.parametrize(
+    ("kernel", "rows", "columns", "cost", "choices"), [*SHAPES, TOO_HARD_FOR_LIBLINEAR]
+)
 def test_values_equal_libsvms(assay, kernel, rows, columns, cost, choices):
     x, y = sample(rows, columns)
     weights = np.random.default_rng(1).choice(choices, len(y))

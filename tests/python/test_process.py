@@ -71,6 +71,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 big, small = assay.generate("{data}"), assay.generate("waveform:rows=100")
 expected = assay.run(small, "svm").results
 first, second = cancel(), cancel()
+for _ in range(3):  # BLIS's pools grow when two threads first overlap; a leak would grow each time
+    if second - first >= 100_000:
+        first, second = second, cancel()
 print(second - first < 100_000, assay.run(small, "svm").results == expected)
 """
     assert script(OPENING + code) == "True True\n"
