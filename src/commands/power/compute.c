@@ -235,13 +235,13 @@ Status power_compute(Context *context, const Scores *scores, const PowerOptions 
                  .allows_for_skew = scores == NULL && !options->textbook},
         .difference = options->difference,
         .items = options->items < 0 ? NAN : (double)options->items,
-        .width = options->width,
-        .auc = options->auc,
+        .width = options->width > 0 ? options->width : NAN,
+        .auc = options->auc > 0 ? options->auc : NAN,
         .score_correlation = isnan(options->score_correlation) ? 0 : options->score_correlation,
         .scores = scores};
     PlannedTest *test = &analysis->test;
     test->prevalence = isnan(options->prevalence) ? 0 : options->prevalence;
-    if (!isnan(options->width)) { /* half of all samples are beyond a true value at the margin */
+    if (!isnan(analysis->width)) { /* half of all samples are beyond a true value at the margin */
         analysis->difference = options->width / 2;
         test->power = 0.5;
         test->is_interval = true;
@@ -256,9 +256,9 @@ Status power_compute(Context *context, const Scores *scores, const PowerOptions 
                          number_count((size_t)analysis->items).text,
                          number_rounded(test->cluster_size, 4).text);
     }
-    TRY(isnan(options->auc) ? ASSAY_OK : assume_binormal_scores(context, analysis));
+    TRY(isnan(analysis->auc) ? ASSAY_OK : assume_binormal_scores(context, analysis));
     analysis->solution = solve(analysis, 1);
-    if (!isnan(options->auc) && isnan(options->width)) {
+    if (!isnan(analysis->auc) && isnan(analysis->width)) {
         analysis->solution.detectable = binormal_detectable(analysis);
     }
     if (scores != NULL) {

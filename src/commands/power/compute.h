@@ -16,7 +16,7 @@ typedef struct PowerOptions {
     double correlation; /* within a cluster */
     const char *pair;
 
-    /* For an AUC. */
+    /* For an AUC. Each is NaN or 0 if it is not given. */
     double auc; /* without a pilot: the expected one, or of two the lower */
     double prevalence;
     double score_correlation;
