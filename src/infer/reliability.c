@@ -115,7 +115,8 @@ static double odds_of(double share) {
     return clipped_share(share) / clipped_share(1 - share);
 }
 
-/* The rule is assay's own. A wrong slope does no harm to probabilities that hardly vary. */
+/* The rule is assay's own. A wrong slope does no harm to probabilities that hardly vary, and
+ * rows that are too few for a third knot cannot show one at this level. */
 static Status judge(Context *context, const ModelPredictions *events, const RiskGroups *groups,
                     Reliability *found) {
     const double large = log(LARGE_FACTOR);
@@ -126,13 +127,13 @@ static Status judge(Context *context, const ModelPredictions *events, const Risk
         large) {
         TRY(is_clear(context, events, groups, OBSERVED_EXPECTED, &faults->in_level));
     }
-    if ((slope <= 1 / LARGE_FACTOR || slope >= LARGE_FACTOR) &&
+    if (curve->knot_count > 2 && (slope <= 1 / LARGE_FACTOR || slope >= LARGE_FACTOR) &&
         fabs(slope - 1) * curve->spread >= large) {
         TRY(is_clear(context, events, groups, CALIBRATION_SLOPE, &faults->in_slope));
     }
     double clearest = 0;
     faults->example = CALIBRATION_POINTS / 2;
-    for (size_t index = 0; curve->knot_count > 0 && index < CALIBRATION_POINTS; index++) {
+    for (size_t index = 0; curve->knot_count > 2 && index < CALIBRATION_POINTS; index++) {
         const CalibrationPoint *point = &curve->points[index];
         const double z = fabs(point->gap) / point->standard_error;
         if (point->is_central && z > clearest &&
