@@ -59,6 +59,8 @@ typedef struct assay_trial {
     /* By test row, and NaN on entry. Of two classes, a learner without probabilities may set here,
      * beside each row's class, a score that is higher for the second class. */
     double *margins;
+
+    int classes_suffice; /* nothing will read probabilities or margins */
 } assay_trial;
 
 /* The value, as typed, that the option "over" gives the parameter `name` in this trial, or NULL if

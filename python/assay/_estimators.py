@@ -141,6 +141,7 @@ class _Dispatcher:
             ),
             test=features(trial, view(trial.test_rows, trial.test_count)),
             class_count=trial.class_count,
+            classes_suffice=bool(trial.classes_suffice),
             classes=classes,
         )
 

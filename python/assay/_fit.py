@@ -70,6 +70,7 @@ class Fit:
     design: TrainingRows
     test: Rows
     class_count: int  # 0 for regression
+    classes_suffice: bool
     classes: dict[Any, int]  # of the labels in `y`
 
     def run(self) -> Outputs:
@@ -88,6 +89,8 @@ class Fit:
         predicted = self._shaped(model.predict(features), 1)
         if self.class_count == 0:
             return Outputs(predicted.astype(np.float64))
+        if self.classes_suffice:
+            return Outputs(None, self._codes(predicted[:, 0]))
         probabilities = self._probabilities(model, features)
         margins = self._margins(model, features) if probabilities is None else None
         return Outputs(probabilities, self._codes(predicted[:, 0]), margins)

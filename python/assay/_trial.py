@@ -48,6 +48,7 @@ class Trial(ctypes.Structure):
         ("times", POINTER(c_double)),
         ("sparse", POINTER(_sparse.SparseView)),
         ("margins", POINTER(c_double)),
+        ("classes_suffice", ctypes.c_int),
     )
 
 

@@ -171,14 +171,21 @@ static Status open_dataset_run(Context *context, const Experiment *experiment, D
         }
     }
     for (Record *record = run->records; record < run->records + run->record_count; record++) {
-        record->learner.classes_suffice = classes_suffice(experiment, record->metrics);
+        record->learner.classes_suffice =
+            classes_suffice(experiment, record->metrics) &&
+            (experiment->is_frugal || !learner_is_callback(record->learner.spec));
     }
     return share_work(context, experiment, run);
 }
 
 /* A grid's settings are resubstituted only for the .632 estimators. */
-static bool has_resubstitution(const Experiment *experiment, const DatasetRun *run, size_t record) {
-    return run->parent == NULL && (record < experiment->learner_count || run_is_bootstrapped(run));
+bool has_resubstitution(const Experiment *experiment, const DatasetRun *run, size_t record) {
+    bool is_spared = experiment->is_frugal && experiment->cache == NULL;
+    for (size_t learner = 0; learner < experiment->learner_count; learner++) {
+        is_spared &= learner_is_callback(&experiment->learners[learner]);
+    }
+    return run->parent == NULL &&
+           ((record < experiment->learner_count && !is_spared) || run_is_bootstrapped(run));
 }
 
 static Status open_record_cache(Context *context, const Experiment *experiment,

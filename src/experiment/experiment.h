@@ -97,12 +97,15 @@ typedef struct Experiment {
     MetricList metrics;
     const Tuning *tuning;
     const Spec *plan;
-    TrialCache *cache;                 /* may be NULL; the caller closes it */
-    bool needs_split_values;           /* even where the plan pools */
+    TrialCache *cache;       /* may be NULL; the caller closes it */
+    bool is_frugal;          /* the caller's own learners do no work that the metrics do not need */
+    bool needs_split_values; /* even where the plan pools */
     PredictionFile *prediction_file;   /* may be NULL */
     KeptPredictions *kept_predictions; /* may be NULL; its models are by run, then learner */
     FailureLog *failures;              /* if NULL, any failure ends the experiment */
 } Experiment;
+
+bool has_resubstitution(const Experiment *experiment, const DatasetRun *run, size_t record);
 
 /* A run for each of the study's data sets, with its splits. The study is borrowed. */
 MUST_USE Status experiment_open(Context *context, const Study *study, Experiment *experiment);

@@ -146,6 +146,7 @@ static Status fit(Context *context, const Training *training, const void **model
     }
     *pending =
         (PendingTrial){training->settings, dataset, *(const assay_trial *)training->prepared};
+    pending->trial.classes_suffice = training->classes_suffice;
     pending->trial.seed = training->seed;
     pending->trial.training_count = training->count;
     pending->trial.training_rows = training->rows;

@@ -360,3 +360,31 @@ def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     scope = {}
     for code in blocks + cells:
         exec(code, scope)
+
+
+def test_with_a_metric_named_an_estimator_does_only_what_it_needs():
+    calls = []
+
+    class Counted(LogisticRegression):
+        def fit(self, x, y):
+            calls.append("fit")
+            return super().fit(x, y)
+
+        def predict_proba(self, x):
+            calls.append("proba")
+            return super().predict_proba(x)
+
+    def run(**options):
+        calls.clear()
+        result = assay.run((X, Y), [Counted()], plan="cv:folds=3", **options).results[0]
+        return (
+            calls.count("fit"),
+            calls.count("proba"),
+            "training" in result,
+            result.metrics.accuracy,
+        )
+
+    *work, accuracy = run()
+    assert work == [4, 4, True]
+    assert run(metric="accuracy") == (3, 0, False, accuracy)
+    assert run(metric=["accuracy", "auc"]) == (3, 3, False, accuracy)

@@ -159,6 +159,7 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     Experiment experiment;
     TRY(experiment_open(context, &study, &experiment));
     experiment.cache = cache;
+    experiment.is_frugal = settings->study.metrics.count > 0;
     experiment.needs_split_values = settings->save_scores != NULL;
     TRY(check_before_training(context, settings, &experiment));
     TRY(experiment_keep_predictions(
@@ -175,8 +176,8 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     FailureLog failures = {.lock = PTHREAD_MUTEX_INITIALIZER};
     experiment.failures = &failures;
     if (status == ASSAY_OK) {
- status = train_and_report(context, settings, &experiment, &scores, report);
-}
+        status = train_and_report(context, settings, &experiment, &scores, report);
+    }
     arena_free(&kept_arena);
     arena_free(&failures.arena);
     status = output_close(context, &predictions.output, status);

@@ -139,7 +139,7 @@ static Status add_results(Context *context, const DatasetRun *run, const Interva
                             .count = run->splits.resampling.tested_rows,
                             .basis = basis,
                             .optimistic = record_is_optimistic(run, record),
-                            .has_training = true,
+                            .has_training = has_resubstitution(results->experiment, run, learner),
                             .training_failed = record->training_failed,
                             .target = &run->dataset.target,
                             .baseline = is_baseline(spec) ? NULL : baseline};
