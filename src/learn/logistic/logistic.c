@@ -27,11 +27,18 @@ static bool needs_cells(const void *settings, const Dataset *dataset) {
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
                       const void **prepared) {
     *prepared = NULL;
+    const size_t classes = dataset->target.class_count;
     if (dataset->sparse_is_moderate && !needs_cells(settings, dataset)) {
-        return ASSAY_OK;
+        const size_t entries = sparse_entry_count(dataset->sparse);
+        const size_t width = entries < dataset->feature_count ? entries : dataset->feature_count;
+        const size_t most = MAX_COEFFICIENTS / (classes > 2 ? classes + 1 : 1);
+        return width <= most ? ASSAY_OK
+                             : BAD_INPUT(context,
+                                         "%s: logistic needs %zu columns, and can hold %zu for %zu "
+                                         "classes; keep fewer, or use nb",
+                                         dataset->source, width, most, classes);
     }
     TRY(formula_check_size(context, dataset, "logistic"));
-    const size_t classes = dataset->target.class_count;
     const char *reason = arena_format(context->arena, "for %zu classes", classes);
     TRY(allocated(reason));
     return design_check_size(context, dataset, "logistic", MAX_COEFFICIENTS / (classes + 1),
@@ -143,13 +150,6 @@ static Status fit(Context *context, const Training *training, const void **model
     ClassRows grouped;
     TRY(training_by_class(context, training, &grouped));
     TRY(label_classes(context->arena, grouped.shares, logistic));
-    if (logistic->formula.equation_count * design->width > MAX_COEFFICIENTS) {
-        return BAD_INPUT(context,
-                         "%s: logistic needs %zu coefficients for each of %zu classes, and can "
-                         "hold %d in all; keep fewer columns, or use nb",
-                         dataset->source, design->width, logistic->likelihood.class_count,
-                         MAX_COEFFICIENTS);
-    }
     TRY(label_rows(context->arena, logistic));
     TRY(start_at_priors(context->arena, grouped.shares, logistic));
     if (logistic->formula.equation_count == 0) {
