@@ -93,6 +93,7 @@ BY_NAME = {
     "pair": "Names",
     "positive": "str | float",
     "predicted": "Outputs",
+    "qrels": "Data",
     "score": "Outputs",
     "shard": "str | tuple[int, int]",
     "test_data": "Data",
@@ -189,6 +190,8 @@ def keywords_of(command: dict[str, Any]) -> list[tuple[str, str, str]]:
         found[name] = (kind, text)
         if name == "score":
             found["classes"] = ("Values", "the class of each column of a 2-D `score`, if unsorted")
+        if name == "event":
+            found["quantiles"] = ("Values", "the level of each column of a 2-D `predicted`")
     if "metric" in found:
         found |= {name: each for name, each in DIRECTIONS.items() if name not in found}
     if takes_estimators:

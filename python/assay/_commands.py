@@ -262,6 +262,11 @@ def score(
     problem: Literal["classification", "regression"] | None = None,
     cost_matrix: Data | None = None,
     dataset: str | None = None,
+    labels: str | None = None,
+    query: Column | None = None,
+    qrels: Data | None = None,
+    event: Column | None = None,
+    quantiles: Values | None = None,
     interval: str | None = None,
     resamples: int | None = None,
     lower_is_better: bool | None = None,
@@ -334,6 +339,13 @@ def score(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
+        labels: each cell holds several labels, parted by this.
+        query: the column of queries, each of whose rows are ranked by their scores; or the values
+            themselves.
+        qrels: the relevance judgments for TREC runs.
+        event: the actual values are times, censored where this column marks no event; or the values
+            themselves.
+        quantiles: the level of each column of a 2-D `predicted`.
         interval: the kind of interval: one of assay.list("intervals").
         resamples: how many resamples a bootstrap interval draws (default: 2000).
         lower_is_better: the scores are errors, times or costs.
@@ -535,6 +547,11 @@ def compare(
     problem: Literal["classification", "regression"] | None = None,
     cost_matrix: Data | None = None,
     dataset: str | None = None,
+    labels: str | None = None,
+    query: Column | None = None,
+    qrels: Data | None = None,
+    event: Column | None = None,
+    quantiles: Values | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
     delimiter: str | None = None,
@@ -622,6 +639,13 @@ def compare(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
+        labels: each cell holds several labels, parted by this.
+        query: the column of queries, each of whose rows are ranked by their scores; or the values
+            themselves.
+        qrels: the relevance judgments for TREC runs.
+        event: the actual values are times, censored where this column marks no event; or the values
+            themselves.
+        quantiles: the level of each column of a 2-D `predicted`.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
         sheet: the sheet to read from a workbook that has several tables.
@@ -817,6 +841,11 @@ def power(
     problem: Literal["classification", "regression"] | None = None,
     cost_matrix: Data | None = None,
     dataset: str | None = None,
+    labels: str | None = None,
+    query: Column | None = None,
+    qrels: Data | None = None,
+    event: Column | None = None,
+    quantiles: Values | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
     delimiter: str | None = None,
@@ -899,6 +928,13 @@ def power(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
+        labels: each cell holds several labels, parted by this.
+        query: the column of queries, each of whose rows are ranked by their scores; or the values
+            themselves.
+        qrels: the relevance judgments for TREC runs.
+        event: the actual values are times, censored where this column marks no event; or the values
+            themselves.
+        quantiles: the level of each column of a 2-D `predicted`.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
         sheet: the sheet to read from a workbook that has several tables.
@@ -1476,6 +1512,11 @@ def report(
     problem: Literal["classification", "regression"] | None = None,
     cost_matrix: Data | None = None,
     dataset: str | None = None,
+    labels: str | None = None,
+    query: Column | None = None,
+    qrels: Data | None = None,
+    event: Column | None = None,
+    quantiles: Values | None = None,
     input_format: str | None = None,
     sheet: str | None = None,
     delimiter: str | None = None,
@@ -1568,6 +1609,13 @@ def report(
         problem: whether the actual values are classes or quantities.
         cost_matrix: costs, with a row for each actual class and a column for each predicted one.
         dataset: read only this data set or task, from a store or a file that has several.
+        labels: each cell holds several labels, parted by this.
+        query: the column of queries, each of whose rows are ranked by their scores; or the values
+            themselves.
+        qrels: the relevance judgments for TREC runs.
+        event: the actual values are times, censored where this column marks no event; or the values
+            themselves.
+        quantiles: the level of each column of a 2-D `predicted`.
         input_format: the file's format, if it is guessed wrongly: one of assay.list("input-
             formats").
         sheet: the sheet to read from a workbook that has several tables.

@@ -15,13 +15,14 @@ from ._columns import is_a
 from ._errors import InputError, UsageError
 from ._result import Sample
 from ._tables import Table, dimensions, is_frame, named_columns, to_table, unused_name
+from ._targets import take_quantiles
 
 Input = str | Table
 
 # Keywords that name a column, and so may give its values instead.
 COLUMN_KEYWORDS = (
     *("actual", "id", "fold", "repeat", "cluster", "model", "item", "value"),
-    *("weight", "group", "time", "target", "judge", "cost_fp", "cost_fn"),
+    *("weight", "group", "time", "target", "judge", "cost_fp", "cost_fn", "query", "event"),
 )
 OUTPUT_KEYWORDS = ("predicted", "score")
 
@@ -185,6 +186,10 @@ def _bind_subgroups(inputs: list[Input], options: dict[str, Any], is_dataset: bo
 def bind_columns(inputs: list[Input], options: dict[str, Any], is_dataset: bool) -> list[Input]:
     """Move values given by keyword into tables, and leave the columns' names in their place."""
     classes = options.pop("classes", None)
+    if quantiles := take_quantiles(options):
+        inputs = inputs or [Table("data")]
+        table = _only_table(inputs, "predicted")
+        options["predicted"] = [table.add_apart(*column) for column in quantiles.items()]
     if any(_holds_values(options[key], inputs) for key in OUTPUT_KEYWORDS if key in options):
         beside = _only_table(inputs, "predicted` or `score") if inputs else Table("data")
         return _prediction_tables(beside, options, classes)

@@ -7,6 +7,7 @@ from typing import Any
 from ._errors import UsageError
 from ._inputs import Input, bind_columns, bind_targets, to_costs, to_input, to_inputs
 from ._tables import Table, dimensions, named_columns
+from ._targets import spell_targets, unnest
 
 _TAKES_WORDS = ("interval", "generate", "list")
 _TAKES_DATASETS = ("run", "split", "curve", "model", "quiz")
@@ -60,7 +61,9 @@ def gather(command: str, data: Any, keywords: Mapping[str, Any]) -> Job:
     if command in _TAKES_WORDS:
         job.inputs = [str(word) for word in data if word is not None]
         return job
-    inputs = to_inputs(data, job.trains)
+    inputs = to_inputs(data if job.trains else spell_targets(data, options), job.trains)
+    if "qrels" in options:
+        options["qrels"] = to_input(unnest(options["qrels"], "relevance"), "qrels", False)
     held_out = []
     if "test_data" in options:
         options["test_data"] = to_input(options["test_data"], "test_data", job.trains)

@@ -18,6 +18,7 @@ from ._probe import describe_metric, describe_predictions
 from ._report import find, root
 from ._request import Request
 from ._tables import dimensions
+from ._targets import holds_sets
 from ._types import MetricFunction, Values
 
 # Work on fewer rows ends too soon for Ctrl-C or more cores to matter.
@@ -91,7 +92,8 @@ def _take_labels_literally(table: Any) -> None:
 
 
 def _measure(name: Any, actual: Any, keywords: dict[str, Any]) -> Estimate:
-    row_count = len(actual.cells if isinstance(actual, Column) else actual)
+    cells = actual.cells if isinstance(actual, Column) else actual
+    row_count = cells.shape[0] if hasattr(cells, "shape") else len(cells)
     is_brief = isinstance(name, str) and row_count <= _FEW_ROWS
     threads = {"threads": 1} if is_brief else {}
     job = prepare("metric", None, {"metric": name, "actual": actual, **threads, **keywords})
@@ -148,7 +150,7 @@ def _are_scores(needs: str | None, actual: Any, predicted: Any) -> bool:
     """`needs` is None for a function, which gets them as they are."""
     if needs in ("scores", "probabilities"):
         return True
-    if needs == "values" or dimensions(actual) > 1:
+    if needs == "values" or dimensions(actual) > 1 or holds_sets(actual):
         return False
     if dimensions(predicted) > 1:
         return bool(np.shape(predicted)[1] > 1)

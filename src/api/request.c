@@ -287,9 +287,10 @@ const char *request_named_file(const assay_request *request, const Flag *flag) {
 
 static Status set_table(Context *context, assay_request *request, const char *option,
                         const Table *table) {
-    if (!text_equal_loosely(option, "test-data") && !text_equal_loosely(option, "cost-matrix")) {
-        return BAD_USAGE(context, "only test-data and cost-matrix take a table, not '%.200s'",
-                         option);
+    if (!text_equal_loosely(option, "test-data") && !text_equal_loosely(option, "cost-matrix") &&
+        !text_equal(option, "qrels")) {
+        return BAD_USAGE(
+            context, "only test-data, cost-matrix and qrels take a table, not '%.200s'", option);
     }
     StandIn *added = NULL;
     NEW(context->arena, added, 1);

@@ -82,6 +82,10 @@ static Status fill_outcomes(Context *context, const Metric *metric, const double
                             const double *predicted, ModelPredictions *predictions) {
     const size_t count = predictions->count;
     const TargetKind problem = metric_target_kind(metric);
+    if (metric->type->target > OF_NUMBERS) {
+        return BAD_USAGE(context, "%s needs more than one number a row; use ⟦`assay score`⟧",
+                         metric->name);
+    }
     if (count == 0 || count > MAX_ROWS) {
         return BAD_INPUT(context, "a metric needs from 1 to %s rows", number_count(MAX_ROWS).text);
     }

@@ -12,6 +12,7 @@
     CODE(NOTE_COLLINEAR, "collinear")                                 \
     CODE(NOTE_CONFIDENCE, "confidence")                               \
     CODE(NOTE_COUNTED_AS_FAILED, "counted-as-failed")                 \
+    CODE(NOTE_CROSSING_QUANTILES, "crossing-quantiles")               \
     CODE(NOTE_DIFFERENT_FOLDS, "different-folds")                     \
     CODE(NOTE_DIFFERENT_INPUTS, "different-inputs")                   \
     CODE(NOTE_DROPPED_ROWS, "dropped-rows")                           \

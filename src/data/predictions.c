@@ -140,12 +140,13 @@ static Status select_dense(Arena *arena, const int32_t *rows, size_t count, Colu
     return ASSAY_OK;
 }
 
-static Status select_outputs(Arena *arena, size_t class_count, const int32_t *rows, size_t count,
+static Status select_outputs(Arena *arena, const Target *target, const int32_t *rows, size_t count,
                              ModelOutputs *model) {
     GATHER(model->values, 1);
     GATHER(model->classes, 1);
     GATHER(model->scores, 1);
-    GATHER(model->probabilities, class_count);
+    GATHER(model->probabilities, target->class_count);
+    GATHER(model->quantiles, target->levels->count);
     return ASSAY_OK;
 }
 
@@ -178,7 +179,7 @@ Status predictions_select(Context *context, const Predictions *predictions, cons
     NEW(arena, models, result.model_count);
     for (size_t model = 0; model < result.model_count; model++) {
         models[model] = result.models[model];
-        TRY(select_outputs(arena, result.actual.class_count, rows, count, &models[model]));
+        TRY(select_outputs(arena, &result.actual, rows, count, &models[model]));
     }
     result.models = models;
     result.row_count = count;

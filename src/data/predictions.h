@@ -8,10 +8,12 @@
 /* One model's outputs by row. What it does not give is NULL, and nothing is missing. */
 typedef struct ModelOutputs {
     const char *name;
-    const double *values;        /* regression */
-    const int32_t *classes;      /* the predicted class */
+    const double *values;        /* regression; for censored times, higher means earlier */
+    const int32_t *classes;      /* the predicted class, label set or ranking */
     const double *probabilities; /* class_count for each row */
     const double *scores;        /* two classes: higher means more likely positive */
+    const double *quantiles;     /* one for each of the target's levels, for each row */
+    const Rankings *rankings;    /* its own, into which `classes` are indices */
     double threshold;            /* if `has_threshold`: the least score that predicts positive */
     bool has_threshold;          /* in place of `classes`, where the reader was asked to defer */
     bool decision_is_assumed;    /* nobody chose the classes: they are the likeliest or cheapest */

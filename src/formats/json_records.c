@@ -16,6 +16,7 @@ typedef struct Records {
     const ReadOptions *options;
     TextList paths;          /* inside a record, to the values that flags name */
     TextList measures;       /* the members whose own members are columns */
+    TextList label_lists;    /* the members whose lists are sets of labels */
     const char *results;     /* the member that maps items to scores, or NULL */
     const char *rows;        /* the member that lists a model's records, or NULL */
     const char *const *keys; /* the columns for the keys under which the records lie */
@@ -90,6 +91,45 @@ static Status add_value(Builder *builder, size_t column, const Json *value) {
                : builder_word(builder, column, text.text, text.length);
 }
 
+static bool is_listed(const TextList *list, const char *text) {
+    for (size_t index = 0; index < list->count; index++) {
+        if (text_equal(list->items[index], text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_flat_list(const Json *value) {
+    const Json *item = json_starts(value, '[') ? json_first(value) : NULL;
+    while (item != NULL && !json_starts(item, '[') && !json_starts(item, '{')) {
+        item = item->next;
+    }
+    return json_starts(value, '[') && item == NULL;
+}
+
+/* The cell is the list with its items in quotes, and no escape but before a quote or a backslash.
+ */
+static Status add_label_list(Records *records, size_t column, const Json *list) {
+    Buffer *cell = &records->key;
+    cell->length = 0;
+    buffer_add(cell, "[");
+    for (const Json *item = json_first(list); item != NULL; item = item->next) {
+        const Field text = json_content(item);
+        if (memchr(text.text, '\0', text.length) != NULL) {
+            return refuse_value(&records->builder, column, "the text holds \\u0000");
+        }
+        buffer_add(cell, cell->length > 1 ? ", \"" : "\"");
+        for (const char *at = text.text; at < text.text + text.length; at++) {
+            buffer_add(cell, *at == '"' || *at == '\\' ? "\\" : "");
+            buffer_add_bytes(cell, at, 1);
+        }
+        buffer_add(cell, "\"");
+    }
+    buffer_add(cell, "]");
+    return builder_word(&records->builder, column, buffer_text(cell), cell->length);
+}
+
 /* `parent` is the member that it lies in, or NULL. */
 static Status find_column(Records *records, const char *parent, const Json *member,
                           size_t *column) {
@@ -150,7 +190,9 @@ static Status add_row(Records *records, const Json *record, size_t line) {
     for (const Json *member = json_first(record); member != NULL; member = member->next) {
         size_t column = 0;
         TRY(find_column(records, NULL, member, &column));
-        TRY(add_value(builder, column, member));
+        TRY(is_listed(&records->label_lists, builder->names.names[column]) && is_flat_list(member)
+                ? add_label_list(records, column, member)
+                : add_value(builder, column, member));
         closing = builder->columns[column].is_ignored ? closing : column;
     }
     for (size_t index = 0; index < records->measures.count; index++) {
@@ -260,12 +302,33 @@ static Status add_owned_rows(Records *records, const Json *owner, const Json *ro
     return ASSAY_OK;
 }
 
+/* Beside figures that mark it, a list is an answer, and is left unread like any other. */
+static Status find_label_lists(Records *records, const Json *record) {
+    const ResultsHints *hints = &records->options->results;
+    Context *context = records->builder.context;
+    if (hints->holds_labels == NULL || records->is_root || hints->value != NULL ||
+        json_has_figures(records->options, record)) {
+        return ASSAY_OK;
+    }
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        const char *key = is_flat_list(member) ? json_key_text(context->arena, member) : NULL;
+        if (key != NULL && hints->holds_labels(key, hints->options)) {
+            TRY(text_list_add(context->arena, &records->label_lists, key));
+        }
+    }
+    return ASSAY_OK;
+}
+
 /* The first record shows how all are laid out. */
 static Status survey_record(Records *records, const Json *record) {
     Context *context = records->builder.context;
     const Json *results = json_find_rows(records->options, record);
     if (results != NULL) {
         return allocated(records->rows = json_key_text(context->arena, results));
+    }
+    TRY(find_label_lists(records, record));
+    if (records->label_lists.count > 0) {
+        return ASSAY_OK;
     }
     TRY(json_find_results(context, records->builder.source, records->options, record, &results));
     if (results != NULL) {
@@ -415,15 +478,6 @@ static Status add_all(Records *records, bool *is_array) {
         *is_array |= is_alone && builder->row_count > 1;
     }
     return json_close(&reader, status);
-}
-
-static bool is_listed(const TextList *list, const char *text) {
-    for (size_t index = 0; index < list->count; index++) {
-        if (text_equal(list->items[index], text)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static Status note_nested(const Records *records, const Table *table) {

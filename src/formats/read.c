@@ -4,6 +4,7 @@
 #include "formats/builder.h"
 #include "formats/logs/log.h"
 #include "formats/selection.h"
+#include "formats/trec.h"
 #include "io/path.h"
 #include "io/source.h"
 
@@ -121,7 +122,9 @@ static Status open_source(Context *context, Input input, const ReadOptions *opti
     }
     TRY(may_be_log ? ASSAY_OK : source_as_text(context, options->encoding, source));
     if (named == NULL) {
-        *reader = reader_recognise(source, false);
+        *reader = options->results.expects_trec && may_be_trec(source)
+                      ? &trec_reader
+                      : reader_recognise(source, false);
     }
     return ASSAY_OK;
 }

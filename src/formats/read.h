@@ -44,6 +44,10 @@ typedef struct ResultsHints {
     bool (*holds_one_model)(const TextList *columns); /* NULL if one model will do */
     const char *value;                                /* the columns that flags name */
     const char *model;
+    bool expects_trec; /* so text that could be a TREC run or qrels is one */
+    bool (*holds_labels)(const char *key,
+                         const void *options); /* whether a list there is a value */
+    const void *options;
 } ResultsHints;
 
 /* What is NULL or negative is worked out from the file. */

@@ -177,7 +177,7 @@ static Status count_outside(Context *context, const Batch *batch, int32_t label,
     const Minority minority = {target->classes, label};
     MeanSample sample = sample_of_rows(batch->predictions);
     sample.values = target->values;
-    if (batch->class_sizes != NULL) {
+    if (target->values == NULL || batch->class_sizes != NULL) {
         sample.fill = mark_minority;
         sample.source = &minority;
     }

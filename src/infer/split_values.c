@@ -18,7 +18,7 @@ Status split_values_open(Arena *arena, size_t metric_count, size_t split_count,
 
 /* The mean, or root mean, of an error that is never negative. */
 static bool is_mean_error(const Metric *metric) {
-    return metric->type->need == NEEDS_VALUES && metric_has_row_losses(metric);
+    return metric_target_kind(metric) == TARGET_NUMBERS && metric_has_row_losses(metric);
 }
 
 static Status row_deviation(Context *context, const ModelPredictions *predictions,

@@ -45,6 +45,12 @@ static const struct {
     {"mase", "mean_absolute_scaled_error "},
     {"r2", "r_squared rsq_trad "},
     {"correlation", "pearson pearsonr "},
+    {"coverage", "picp interval_coverage "},
+    {"interval_score", "winkler "},
+    {"hamming", "hamming_loss "},
+    {"map", "mean_average_precision "},
+    {"mrr", "recip_rank mean_reciprocal_rank "},
+    {"c_index", "cindex concordance concordance_index "},
 };
 
 enum { MAX_NAME = 64 };

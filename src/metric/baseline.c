@@ -52,6 +52,10 @@ Status baseline_of(Context *context, const Target *target, const double *weights
     switch (target->kind) {
     case TARGET_CLASSES:
         return describe_classes(context->arena, &predictions, found);
+    case TARGET_LABELS:
+    case TARGET_RANKINGS:
+    case TARGET_TIMES:
+        return ASSAY_OK; /* their metrics have no baseline */
     case TARGET_NUMBERS:
         break;
     }

@@ -22,6 +22,9 @@ static double output_at(const MetricInput *input, const assay_metric_rows *rows,
         return predicted_class(predictions, row);
     case NEEDS_VALUES:
         return predictions->model.values[row];
+    case NEEDS_LISTS: /* which no callback declares */
+    case NEEDS_QUANTILES:
+        return NAN;
     case NEEDS_SCORES:
     case NEEDS_PROBABILITIES:
         break;

@@ -2,6 +2,8 @@
 #include "metric/catalog.h"
 
 #include "metric/aliases.h"
+#include "metric/label_sets.h"
+#include "metric/quantiles.h"
 
 #include <string.h>
 
@@ -16,9 +18,23 @@ static const Entry *const entries[] = {
 
 const Catalog metric_catalog = {"metric", entries, COUNT_OF(entries)};
 
-const char *const preferred_metrics[] = {
-    "cost",  "accuracy", "auc", "log_loss", "f1", "average_precision", "balanced_accuracy",
-    "kappa", "rmse",     "mae", "r2",       NULL};
+const char *const preferred_metrics[] = {"cost",
+                                         "accuracy",
+                                         "auc",
+                                         "log_loss",
+                                         "f1",
+                                         "average_precision",
+                                         "balanced_accuracy",
+                                         "kappa",
+                                         "coverage",
+                                         "interval_score",
+                                         "map",
+                                         "mrr",
+                                         "f1_macro",
+                                         "rmse",
+                                         "mae",
+                                         "r2",
+                                         NULL};
 
 /* NULL if there is none. */
 static Status find_type(Context *context, const char *name, const MetricType **type) {
@@ -37,7 +53,7 @@ static Status find_type(Context *context, const char *name, const MetricType **t
                            loss->entry.name);
 }
 
-Status metric_parse(Context *context, const char *text, const Metric **metric) {
+static Status parse_spec(Context *context, const char *text, Metric **metric) {
     const size_t length = strcspn(text, ":");
     const char *name = arena_copy_bytes(context->arena, text, length);
     const MetricType *type = NULL;
@@ -62,6 +78,26 @@ Status metric_parse(Context *context, const char *text, const Metric **metric) {
     return ASSAY_OK;
 }
 
+/* ndcg@10 stands for ndcg:k=10, and likewise map@, mrr@, precision@ or P@, and recall@ or R@. */
+Status metric_parse(Context *context, const char *text, const Metric **metric) {
+    static const char *const cut_off[][2] = {{"ndcg@", "ndcg"},      {"map@", "map"},
+                                             {"mrr@", "mrr"},        {"precision@", "precision_at"},
+                                             {"p@", "precision_at"}, {"recall@", "recall_at"},
+                                             {"r@", "recall_at"}};
+    const char *spec = text;
+    for (size_t row = 0; row < COUNT_OF(cut_off); row++) {
+        if (text_starts_folded(text, cut_off[row][0])) {
+            spec =
+                phrase(context->arena, "%s:k=%s", cut_off[row][1], text + strlen(cut_off[row][0]));
+        }
+    }
+    Metric *made = NULL;
+    TRY(parse_spec(context, spec, &made));
+    made->name = spec == text ? made->name : text;
+    *metric = made;
+    return ASSAY_OK;
+}
+
 const Metric *metrics_find(MetricList metrics, const char *name) {
     for (size_t index = 0; index < metrics.count; index++) {
         if (text_equal(metrics.items[index]->name, name)) {
@@ -71,9 +107,21 @@ const Metric *metrics_find(MetricList metrics, const char *name) {
     return NULL;
 }
 
+Status metric_on_target(Context *context, const Target *target, const Metric **metric) {
+    return target->kind == TARGET_LABELS ? metric_on_labels(context->arena, metric)
+           : target->levels != NULL      ? metric_on_quantiles(context, target->levels, metric)
+                                         : ASSAY_OK;
+}
+
+/* Label sets share the names of most of their metrics with classes. */
+static TargetKind family_of(const Metric *metric) {
+    const TargetKind kind = metric_target_kind(metric);
+    return kind == TARGET_LABELS ? TARGET_CLASSES : kind;
+}
+
 static Status add_metric(Context *context, const Metric *metric, MetricList *metrics) {
     const Metric *first = metrics->count > 0 ? metrics->items[0] : metric;
-    if (metric_target_kind(metric) != metric_target_kind(first)) {
+    if (family_of(metric) != family_of(first)) {
         return BAD_USAGE(context, "%s is for %s but %s is for %s; give ⟦--metric⟧ one kind",
                          first->name, target_kind_noun(metric_target_kind(first)), metric->name,
                          target_kind_noun(metric_target_kind(metric)));
@@ -128,8 +176,39 @@ static bool may_lead_all(const Metric *metric, const Predictions *sets, size_t s
     return true;
 }
 
+/* What is given unasked where a row is more than a class or a number, the leading metric first. Of
+ * other predictions, nothing. */
+static Status metrics_of_kind(Context *context, const ModelPredictions *predictions,
+                              MetricList *metrics) {
+    enum { MAX_USUAL = 6 };
+    static const char *const usual[][MAX_USUAL] = {
+        [TARGET_NUMBERS] = {"pinball", "coverage", "interval_score", "mae", "rmse"},
+        [TARGET_LABELS] = {"f1_micro", "f1_macro", "precision_micro", "recall_micro", "hamming",
+                           "accuracy"},
+        [TARGET_RANKINGS] = {"ndcg:k=10", "map", "mrr", "precision_at:k=10", "recall_at:k=100"},
+        [TARGET_TIMES] = {"c_index"}};
+    const Target *target = &predictions->actual;
+    const bool has_list = target->kind != TARGET_NUMBERS || predictions->model.quantiles != NULL;
+    metrics->count = 0;
+    NEW(context->arena, metrics->items, MAX_USUAL);
+    for (size_t at = 0; has_list && at < MAX_USUAL && usual[target->kind][at] != NULL; at++) {
+        const Metric **metric = &metrics->items[metrics->count];
+        TRY(metric_parse(context, usual[target->kind][at], metric));
+        TRY(metric_on_target(context, target, metric));
+        metrics->count += metric_applies(*metric, predictions, NULL);
+    }
+    return ASSAY_OK;
+}
+
 Status metric_default(Context *context, const Predictions *sets, size_t set_count,
                       const Metric **metric) {
+    const ModelPredictions first = model_predictions(sets, 0);
+    MetricList own;
+    TRY(metrics_of_kind(context, &first, &own));
+    if (own.count > 0 && may_lead_all(own.items[0], sets, set_count)) {
+        *metric = own.items[0];
+        return ASSAY_OK;
+    }
     for (size_t index = 0; preferred_metrics[index] != NULL; index++) {
         TRY(metric_parse(context, preferred_metrics[index], metric));
         if (may_lead_all(*metric, sets, set_count)) {
@@ -158,7 +237,10 @@ static Status add_if_listed(Context *context, const Entry *entry,
 
 Status metrics_applicable(Context *context, const ModelPredictions *predictions,
                           MetricList *metrics) {
-    metrics->count = 0;
+    TRY(metrics_of_kind(context, predictions, metrics));
+    if (metrics->count > 0) {
+        return ASSAY_OK;
+    }
     NEW(context->arena, metrics->items, COUNT_OF(entries));
     for (size_t index = 0; preferred_metrics[index] != NULL && metrics->count == 0; index++) {
         const Metric *metric = NULL;

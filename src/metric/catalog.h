@@ -15,6 +15,9 @@ MUST_USE Status metric_parse(Context *context, const char *text, const Metric **
 MUST_USE Status metrics_parse(Context *context, const TextList *pieces, MetricList own,
                               MetricList *metrics);
 
+/* Some names mean another formula for label sets or quantiles. Replaces such a metric. */
+MUST_USE Status metric_on_target(Context *context, const Target *target, const Metric **metric);
+
 /* NULL if absent. */
 const Metric *metrics_find(MetricList metrics, const char *name);
 

@@ -45,21 +45,26 @@ typedef struct Shares {
     Confusion of;
 } Shares;
 
-Status margins_statistics(Context *context, const StatisticsRequest *request,
-                          const void **statistics) {
-    Shares *shares = NULL;
-    NEW(context->arena, shares, 1);
-    shares->predictions = request->predictions;
-    Confusion *of = &shares->of;
-    TRY(confusion_margins(context, request->predictions, of));
-    for (size_t label = 0; label < of->class_count; label++) {
-        of->actual[label] /= of->total;
-        of->predicted[label] /= of->total;
-        of->right[label] /= of->total;
+Status margins_as_statistics(Arena *arena, const ModelPredictions *predictions, Confusion of,
+                             const void **statistics) {
+    for (size_t label = 0; label < of.class_count; label++) {
+        of.actual[label] /= of.total;
+        of.predicted[label] /= of.total;
+        of.right[label] /= of.total;
     }
-    of->total = 1;
+    of.total = 1;
+    Shares *shares = NULL;
+    NEW(arena, shares, 1);
+    *shares = (Shares){predictions, of};
     *statistics = shares;
     return ASSAY_OK;
+}
+
+Status margins_statistics(Context *context, const StatisticsRequest *request,
+                          const void **statistics) {
+    Confusion margins;
+    TRY(confusion_margins(context, request->predictions, &margins));
+    return margins_as_statistics(context->arena, request->predictions, margins, statistics);
 }
 
 /* The formulas below also give their slope in each class's shares, unless `slopes` is NULL. */

@@ -19,6 +19,9 @@ double margins_baseline(const Metric *metric, const Baseline *baseline);
 /* The `formula` that makes those functions the plain kappa's. */
 enum { FORMULA_KAPPA = RATE_COUNT };
 
+/* Turns margins into shares, in place, and those into what the functions above read. */
+MUST_USE Status margins_as_statistics(Arena *arena, const ModelPredictions *predictions,
+                                      Confusion of, const void **statistics);
 const Confusion *margins_shares(const MetricInput *input);
 
 /* The metric on these margins, which are shares, and its slope in each. O(classes). */

@@ -26,7 +26,14 @@ MeanSample sample_of_rows(const ModelPredictions *predictions) {
 TargetKind metric_target_kind(const Metric *metric) {
     switch (metric->type->target) {
     case OF_NUMBERS:
+    case OF_INTERVALS:
         return TARGET_NUMBERS;
+    case OF_LABELS:
+        return TARGET_LABELS;
+    case OF_RANKINGS:
+        return TARGET_RANKINGS;
+    case OF_TIMES:
+        return TARGET_TIMES;
     case OF_CLASSES:
     case OF_TWO_CLASSES:
     case OF_CLASSES_WITH_COSTS:
@@ -54,9 +61,17 @@ static const char *lack_in_outputs(MetricNeed need, const ModelPredictions *pred
     const ModelOutputs *model = &predictions->model;
     const bool has_scores = model->scores != NULL && predictions->actual.class_count == 2;
     switch (need) {
+    case NEEDS_LISTS:
+        return NULL;
+    case NEEDS_QUANTILES:
+        return model->quantiles != NULL
+                   ? NULL
+                   : "needs predicted quantiles; name their columns as in q10 and q90";
     case NEEDS_VALUES:
-        return model->values != NULL ? NULL
-                                     : "needs predicted numbers; name them with ⟦--predicted⟧";
+        return model->values != NULL      ? NULL
+               : model->quantiles != NULL ? "needs a point forecast or a median, and the model "
+                                            "gives only other quantiles; choose ⟦-m pinball⟧"
+                                          : "needs predicted numbers; name them with ⟦--predicted⟧";
     case NEEDS_CLASSES:
         return predicts_classes(predictions)
                    ? NULL
@@ -79,17 +94,37 @@ static const char *lack_in_outputs(MetricNeed need, const ModelPredictions *pred
                  "⟦--score⟧";
 }
 
+static const char *lack_in_kind(TargetKind needed, TargetKind given) {
+    static const char *const cures[] = {
+        [TARGET_CLASSES] = "is for classes, but the target holds numbers; choose another "
+                           "⟦--metric⟧, or give ⟦--problem classification⟧",
+        [TARGET_NUMBERS] = "is for numbers, but the target holds classes; choose another "
+                           "⟦--metric⟧, or give ⟦--problem regression⟧",
+        [TARGET_LABELS] = "is for several labels a row; give what parts them, as in ⟦--labels ';'⟧",
+        [TARGET_RANKINGS] = "is for rankings; give ⟦--query⟧ or ⟦--qrels⟧",
+        [TARGET_TIMES] = "is for censored times; name the column of events with ⟦--event⟧"};
+    switch (given) {
+    case TARGET_LABELS:
+        return "does not measure several labels a row; choose one such as ⟦-m f1_micro⟧";
+    case TARGET_RANKINGS:
+        return "does not measure rankings; choose one such as ⟦-m ndcg:k=10⟧";
+    case TARGET_TIMES:
+        return "does not measure censored times; choose ⟦-m c_index⟧";
+    case TARGET_CLASSES:
+    case TARGET_NUMBERS:
+        break;
+    }
+    return cures[needed];
+}
+
 static const char *what_is_lacking(const Metric *metric, const ModelPredictions *predictions) {
     const TargetNeed target = metric->type->target;
+    const QuantileLevels *levels = predictions->actual.levels;
     if (metric_target_kind(metric) != predictions->actual.kind) {
-        switch (predictions->actual.kind) {
-        case TARGET_CLASSES:
-            return "is for numbers, but the target holds classes; choose another ⟦--metric⟧, or "
-                   "give ⟦--problem regression⟧";
-        case TARGET_NUMBERS:
-            return "is for classes, but the target holds numbers; choose another ⟦--metric⟧, or "
-                   "give ⟦--problem classification⟧";
-        }
+        return lack_in_kind(metric_target_kind(metric), predictions->actual.kind);
+    }
+    if (target == OF_INTERVALS && levels != NULL && levels->count < 2) {
+        return "needs a lower and an upper quantile; choose ⟦-m pinball⟧";
     }
     if (target == OF_TWO_CLASSES && predictions->actual.class_count != 2) {
         return "needs a target of two classes; choose another ⟦--metric⟧";

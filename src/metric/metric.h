@@ -45,7 +45,11 @@ typedef enum TargetNeed {
     OF_CLASSES,
     OF_TWO_CLASSES,
     OF_CLASSES_WITH_COSTS,
-    OF_NUMBERS
+    OF_NUMBERS,
+    OF_INTERVALS, /* numbers, with two quantiles or more */
+    OF_LABELS,
+    OF_RANKINGS,
+    OF_TIMES
 } TargetNeed;
 
 /* The output of a model that it reads. */
@@ -53,6 +57,8 @@ typedef enum MetricNeed {
     NEEDS_CLASSES,
     NEEDS_SCORES,
     NEEDS_PROBABILITIES,
+    NEEDS_LISTS, /* label sets or rankings */
+    NEEDS_QUANTILES,
     NEEDS_VALUES
 } MetricNeed;
 

@@ -1,12 +1,16 @@
 /* Reading a table as a Dataset, and saying how it was read. The steps are in dataset/. */
 #include "roles/dataset.h"
+#include "base/ask.h"
 #include "base/number.h"
 #include "base/shell_word.h"
 #include "data/levels.h"
 #include "data/sparse.h"
+#include "formats/trec.h"
 #include "roles/dataset/draft.h"
+#include "roles/label_sets.h"
 #include "roles/problem.h"
 #include "roles/subgroups.h"
+#include "roles/vocabulary.h"
 
 static const Parameter dataset_parameters[] = {
     {.name = "target",
@@ -201,7 +205,44 @@ static Status take_subgroups(Context *context, const Table *table, TextList by, 
         columns[item] = *column;
     }
     draft->column_count -= draft->aside_count;
-    return by.count > 0 ? make_subgroups(context, by, columns, draft->row_count, subgroups) : ASSAY_OK;
+    return by.count > 0 ? make_subgroups(context, by, columns, draft->row_count, subgroups)
+                        : ASSAY_OK;
+}
+
+/* Learners would take a set of labels for one class, and a censored time for the event's. */
+static Status refuse_other_targets(Context *context, const Table *table, const Draft *draft,
+                                   const DatasetOptions *options) {
+    const Column *target = &draft->columns[ROLE_TARGET];
+    if (text_starts_folded(table->format, TREC_RUN)) {
+        return BAD_INPUT(
+            context, "%s is a TREC run, and no data set; give it to ⟦`assay score`⟧ with ⟦--qrels⟧",
+            table->source);
+    }
+    if (options->problem >= 0) {
+        return ASSAY_OK;
+    }
+    SetEvidence evidence;
+    Question question = question_start(context);
+    TRY(look_for_label_sets(context->arena, &target, 1, &evidence));
+    if (evidence.separator != NULL) {
+        OFFER(&question, "to take each cell as one class", {"problem", "classification"});
+        return ASK(&question,
+                   "%s: '%s' seems to hold several labels a row, which learners cannot predict, "
+                   "though ⟦`assay score`⟧ takes another tool's predictions of them",
+                   table->source, target->name);
+    }
+    const bool is_time = target->type == COLUMN_NUMERIC && names_follow_up(target->name);
+    for (size_t index = ROLE_COUNT; is_time && index < draft->column_count; index++) {
+        const Column *column = &draft->columns[index];
+        if (header_is_among(column->name, EVENT_NAMES DEATH_NAMES)) {
+            OFFER(&question, "to take every time as complete", {"problem", "regression"});
+            return ASK(&question,
+                       "%s: '%s' seems to be censored by '%s', which learners cannot allow for, "
+                       "though ⟦`assay score`⟧ takes another tool's predictions of such times",
+                       table->source, target->name, column->name);
+        }
+    }
+    return ASSAY_OK;
 }
 
 static Status read_dataset(Context *context, Input input, const ReadOptions *reading,
@@ -209,6 +250,7 @@ static Status read_dataset(Context *context, Input input, const ReadOptions *rea
     Table table;
     Draft draft;
     TRY(draft_read(context, input, reading, options, &table, &draft));
+    TRY(refuse_other_targets(context, &table, &draft, options));
     if (options->test_data != NULL) {
         reading->ledger->has_several = true;
         TRY(draft_add_held_out(context, &table, reading, options, &draft));
@@ -216,7 +258,7 @@ static Status read_dataset(Context *context, Input input, const ReadOptions *rea
     const Column *subgroups = NULL;
     TRY(take_subgroups(context, &table, options->by, &draft, &subgroups));
     *dataset = (Dataset){.name = table.name,
-.subgroups = subgroups,
+                         .subgroups = subgroups,
                          .source = table.source,
                          .row_count = draft.row_count,
                          .held_out_count = draft.held_out_count,

@@ -4,6 +4,7 @@
 #include "formats/folders.h"
 #include "io/stream.h"
 #include "roles/one_dataset.h"
+#include "roles/predictions/kinds.h"
 #include "roles/predictions/points.h"
 #include "roles/promise.h"
 #include "roles/scores/from_logs.h"
@@ -163,7 +164,7 @@ static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
          "higher-is-better min max chance average task-weights"},
         {gathered->sheets.count > 0 || gathered->filter.seen.count > 0, "predictions",
          "actual predicted score positive probability threshold id fold weight problem "
-         "cost-matrix dataset model repeat cluster test-fraction"}};
+         "labels query qrels event cost-matrix dataset model repeat cluster test-fraction"}};
     TextList *used = &options->reading.ledger->used;
     const char *inputs = "these inputs";
     TRY(read_refuse_unused(context, &options->reading));
@@ -200,6 +201,19 @@ static KeyKind kind_of_key(const char *key) {
     const bool is_amount =
         name.strengths[MEANS_SIZE] != NAME_ABSENT || name.strengths[MEANS_COUNT] != NAME_ABSENT;
     return is_amount ? KEY_IS_ASIDE : KEY_IS_PLAIN;
+}
+
+/* A list that is not the truth or a prediction is no use as a column. */
+static bool holds_labels(const char *key, const void *flags) {
+    const PredictionOptions *options = flags;
+    bool is_named = options->actual != NULL && text_equal(options->actual, key);
+    for (size_t index = 0; index < options->predicted.count; index++) {
+        is_named |= text_equal(options->predicted.items[index], key);
+    }
+    const HeaderMeanings name = header_meanings(key);
+    return is_named || (name.strengths[MEANS_PROBABILITY] == NAME_ABSENT &&
+                        (name.strengths[MEANS_ACTUAL] != NAME_ABSENT ||
+                         name.strengths[MEANS_PREDICTED] != NAME_ABSENT));
 }
 
 /* Beside a model that it does apply to, one that gives only classes keeps them. */
@@ -249,9 +263,18 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     ReadLedger ledger = {.has_several = files.count > 1};
     own.reading.ledger = &ledger;
     own.reading.results =
-        (ResultsHints){kind_of_key, table_promise,
+        (ResultsHints){kind_of_key,
+                       table_promise,
                        scores->needs_rivals && files.count == 1 ? table_holds_one_model : NULL,
-                       scores->value, scores->model};
+                       scores->value,
+                       scores->model,
+                       options->predictions.qrels != NULL,
+                       holds_labels,
+                       &options->predictions};
+    TRY(check_kind_flags(context, &options->predictions));
+    if (options->predictions.qrels != NULL) {
+        TRY(read_judgments(context, options->predictions.qrels, &own.predictions.judgments));
+    }
     NEW(context->arena, gathered.sheets.items, files.count);
     NEW(context->arena, gathered.frames, files.count);
     NEW(context->arena, gathered.tables, files.count);
@@ -279,7 +302,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
         results->total_count = results->scores->model_count;
     }
     if (gathered.sheets.count > 0) {
-        TRY(assemble_predictions(context, gathered.sheets, options, results));
+        TRY(assemble_predictions(context, gathered.sheets, &own, results));
     }
     return refuse_idle_threshold(context, options->predictions.threshold, results);
 }

@@ -7,6 +7,8 @@
 #include "formats/read.h"
 #include "roles/scores/options.h"
 
+typedef struct Judgments Judgments;
+
 typedef struct PredictionOptions {
     const char *actual;
     TextList predicted; /* each column is a model */
@@ -20,6 +22,11 @@ typedef struct PredictionOptions {
     int problem; /* a TargetKind, or -1 to decide from the columns */
     const char *cost_matrix;
     const char *dataset; /* the only one to read, of scores too */
+    const char *labels;  /* what parts a cell's labels */
+    const char *query;
+    const char *qrels;
+    const char *event;
+    const Judgments *judgments; /* those of `qrels`, once read */
 
     /* Set by the command, not by a flag. */
     TextList by;             /* the columns that make subgroups (roles/subgroups.h) */
@@ -38,13 +45,17 @@ typedef struct PredictionOptions {
 
 extern const OptionGroup prediction_options;
 
+/* More of PredictionOptions, for the commands that take every kind of target. */
+extern const OptionGroup target_options;
+
 /* --model, --repeat, --cluster and --test-fraction, in `scores`, serve predictions too. */
 typedef struct ResultsOptions {
     ReadOptions reading;
     PredictionOptions predictions;
     ScoresOptions scores;
     bool judges_items;  /* set by the command: each must have a score of its own */
-    bool takes_layouts; /* set by the command: it can use votes, and a judge's ratings */
+    bool takes_layouts; /* set by the command: it can use votes, a judge's ratings, and any kind of
+                           target */
 } ResultsOptions;
 
 /* Refuses a flag of any of the three groups that is not among those `used` (base/flag_use.h). */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "roles/marks.h"
+#include "roles/predictions/kinds.h"
 #include "roles/predictions/matrix.h"
 #include "roles/predictions/points.h"
 #include "roles/scores/header.h"
@@ -13,7 +14,9 @@
 enum { MIN_DATASET_ROWS = 20, MAX_SCALE_RATIO = 10 };
 
 static bool flags_say_predictions(const PredictionOptions *options) {
-    return options->actual != NULL || options->predicted.count > 0 || options->score.count > 0;
+    return options->actual != NULL || options->predicted.count > 0 || options->score.count > 0 ||
+           options->labels != NULL || options->query != NULL || options->qrels != NULL ||
+           options->event != NULL;
 }
 
 static bool flags_say_scores(const ScoresOptions *options) {
@@ -80,7 +83,7 @@ static bool lacks_actual(const Sheet *sheet) {
 
 static Status find_roles(Context *context, const Table *table, Verdict *verdict, bool *is_part) {
     *is_part = false;
-    if (verdict->earlier != NULL) {
+    if (verdict->earlier != NULL && verdict->options->predictions.qrels == NULL) {
         TRY(sheet_from_part(context, table, verdict->options, *verdict->earlier, &verdict->sheet,
                             is_part));
     }
@@ -89,10 +92,12 @@ static Status find_roles(Context *context, const Table *table, Verdict *verdict,
 }
 
 static Status judge_roles(Context *context, const Table *header, Verdict *verdict) {
-    const bool is_flagged = flags_say_predictions(&verdict->options->predictions);
     Sheet *sheet = &verdict->sheet;
     bool is_part = false;
     TRY(find_roles(context, header, verdict, &is_part));
+    const PredictionOptions *options = &verdict->options->predictions;
+    const bool is_flagged = flags_say_predictions(options) || sheet_has_quantiles(sheet) ||
+                            sheet_asked_kind(sheet, options) > TARGET_NUMBERS;
     sheet->header = sheet->resolver;
     sheet->needs_rivals = verdict->options->predictions.needs_rivals && verdict->earlier == NULL;
     if (!is_part && !is_flagged && has_marked_text(sheet)) {
@@ -100,7 +105,8 @@ static Status judge_roles(Context *context, const Table *header, Verdict *verdic
     }
     const bool has_actual = sheet->columns[SHEET_ACTUAL] != NULL;
     const bool has_outputs = sheet->model_count > 0 || sheet->may_have_class_columns;
-    if (is_part || (has_actual && has_outputs && (is_flagged || !is_marked_answer(sheet)))) {
+    if (is_part || options->qrels != NULL ||
+        (has_actual && has_outputs && (is_flagged || !is_marked_answer(sheet)))) {
         verdict->content = CONTENT_PREDICTIONS;
         return ASSAY_OK;
     }
@@ -109,6 +115,15 @@ static Status judge_roles(Context *context, const Table *header, Verdict *verdic
     }
     if (!is_flagged && !lacks_actual(sheet)) {
         return ASSAY_OK;
+    }
+    if (sheet->columns[SHEET_QUERY] != NULL || sheet->columns[SHEET_EVENT] != NULL) {
+        return BAD_INPUT(
+            context,
+            sheet->columns[SHEET_QUERY] != NULL
+                ? "%s has no column of relevance; name it with ⟦--actual⟧, or give ⟦--qrels⟧"
+                : "%s: no header says which column holds the times; name it with "
+                  "⟦--actual⟧, and not with ⟦--time⟧, which is for rows in time order",
+            header->source);
     }
     verdict->content = CONTENT_PREDICTIONS;
     return want_possible_truths(sheet) ? ASSAY_OK : ask_for_actual(context, sheet);
@@ -149,6 +164,7 @@ static Status judge_header(Context *context, const Table *given, Verdict *verdic
                                                   has_measures_as_rows(given, &options->scores)))) {
         return ASSAY_OK;
     }
+    TRY(refuse_other_kinds(context, given, options));
     Table *header = NULL;
     Resolver resolver;
     NEW(context->arena, header, 1);
@@ -377,6 +393,10 @@ Status verdict_finish(Context *context, Table *table, Verdict *verdict) {
     TRY(find_roles(context, table, verdict, &is_part));
     sheet->header = header;
     sheet->needs_rivals = needs_rivals;
+    if (options->judgments != NULL) {
+        return judge_run(context, options->judgments, table, sheet);
+    }
+    TRY(refuse_other_kinds(context, table, verdict->options));
     if (!is_part && sheet->has_several_targets) {
         return ask_for_actual(context, sheet);
     }

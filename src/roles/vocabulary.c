@@ -604,3 +604,19 @@ bool header_is_among(const char *header, const char *names) {
     words.starts[1] = words.starts[words.count];
     return word_is_among(&words, 0, names);
 }
+
+bool header_has_word(const char *header, const char *names) {
+    const Words words = split_words(header);
+    size_t word = 0;
+    while (word < words.count && !word_is_among(&words, word, names)) {
+        word++;
+    }
+    return word < words.count;
+}
+
+bool names_follow_up(const char *header) {
+    return (header_is_among(header, " t tte survival ") ||
+            header_has_word(header, " time futime survtime lifetime duration days weeks months "
+                                    "years tenure followup follow ")) &&
+           !header_has_word(header, " age ");
+}

@@ -112,4 +112,16 @@ static inline NameStrength name_strength(const char *header, Meaning meaning) {
  * side. It is for words that mean something only in one layout, as `left` does among votes. */
 bool header_is_among(const char *header, const char *names);
 
+/* Whether any one of its words is. */
+bool header_has_word(const char *header, const char *names);
+
+/* For those two: columns that mark which times end in an event. */
+#define EVENT_NAMES                                                                                \
+    " event eventobserved eventindicator osevent pfsevent deathevent osstatus vitalstatus fustat " \
+    "censored censor cens "
+#define DEATH_NAMES " died dead death deceased relapse recurrence churned "
+
+/* Whether it names a time until something happens. */
+bool names_follow_up(const char *header);
+
 #endif

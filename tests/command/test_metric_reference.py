@@ -9,6 +9,7 @@ import pytest
 
 FOLDER = Path(__file__).resolve().parents[1] / "reference/metrics"
 CASES = json.loads((FOLDER / "expected.json").read_text())["cases"]
+OTHER_KINDS = json.loads((FOLDER.with_name("targets") / "expected.json").read_text())["cases"]
 
 
 def score(assay, case, *flags):
@@ -37,5 +38,5 @@ def test_delong_interval_matches_proc(assay, name):
 
 def test_every_metric_has_a_reference(assay):
     listed = {metric["name"] for metric in assay.json("list", "metrics")["metrics"]}
-    specs = [spec for case in CASES.values() for spec in case["values"]]
+    specs = [spec for case in (CASES | OTHER_KINDS).values() for spec in case["values"]]
     assert listed == {spec.partition(":")[0] for spec in specs if not spec.startswith("neg_")}

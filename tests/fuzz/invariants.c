@@ -102,13 +102,37 @@ void check_table(const Table *table) {
     }
 }
 
+static void check_lists(const LabelSets *sets, const Rankings *rankings, const int32_t *codes,
+                        size_t row_count) {
+    REQUIRE((sets != NULL) != (rankings != NULL));
+    for (size_t row = 0; row < row_count; row++) {
+        const size_t *span = (sets != NULL ? sets->starts : rankings->starts) + codes[row];
+        for (size_t at = span[0]; at < span[1]; at++) {
+            if (sets != NULL) {
+                REQUIRE((size_t)sets->labels[at] < sets->label_count);
+                REQUIRE(at == span[0] || sets->labels[at - 1] < sets->labels[at]);
+            } else {
+                const TiedDocuments *tied = &rankings->ties[at];
+                REQUIRE(tied->relevant > 0 && tied->relevant <= tied->count);
+                REQUIRE(at == span[0] || tied[-1].before + tied[-1].count <= tied->before);
+            }
+        }
+    }
+}
+
 static void check_target(const Target *target, size_t row_count) {
-    if (target->kind == TARGET_NUMBERS) {
+    if (target->kind == TARGET_NUMBERS || target->kind == TARGET_TIMES) {
         REQUIRE(target->values != NULL && target->class_count == 0);
+        REQUIRE((target->kind == TARGET_TIMES) == (target->events != NULL));
         check_finite(target->values, row_count, false);
+        check_range(target->events, row_count, 0, 1);
         return;
     }
     REQUIRE(target->classes != NULL);
+    if (target->kind != TARGET_CLASSES) {
+        check_lists(target->sets, target->rankings, target->classes, row_count);
+        return;
+    }
     check_codes(target->classes, row_count, 0, target->class_count);
     check_codes(&target->positive, 1, MISSING_CODE, target->class_count);
     check_distinct(target->class_names, target->class_count);
@@ -135,6 +159,16 @@ void check_dataset(const Dataset *dataset) {
 
 static void check_model(const ModelOutputs *model, const Target *actual, size_t rows) {
     check_names(&model->name, 1);
+    if (actual->kind == TARGET_LABELS || actual->kind == TARGET_RANKINGS) {
+        check_lists(actual->sets, model->rankings, model->classes, rows);
+        return;
+    }
+    if (actual->kind == TARGET_TIMES || model->quantiles != NULL) {
+        check_finite(model->values, rows, false);
+        check_finite(model->quantiles, actual->levels != NULL ? rows * actual->levels->count : 0,
+                     false);
+        return;
+    }
     if (actual->kind == TARGET_NUMBERS) {
         REQUIRE(model->values != NULL);
         check_finite(model->values, rows, false);

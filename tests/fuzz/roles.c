@@ -57,6 +57,7 @@ static Status try_results(Context *context, const Scene *scene) {
         .takes_layouts = true};
     TRY(scene_settings(context, scene, &read_options, &options.reading));
     TRY(scene_settings(context, scene, &prediction_options, &options.predictions));
+    TRY(scene_settings(context, scene, &target_options, &options.predictions));
     TRY(scene_settings(context, scene, &scores_options, &options.scores));
     Results results;
     TRY(read_results(context, scene->inputs, scene->input_count, &options, &results));

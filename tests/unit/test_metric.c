@@ -77,7 +77,8 @@ static void check_every_metric(Context *context, Check check) {
         }
         predictions.weights = weights;
         predictions.actual.kind = metric_target_kind(metric);
-        if (metric->type->target != OF_TWO_CLASSES || predictions.actual.class_count == 2) {
+        if (metric->type->target <= OF_NUMBERS &&
+            (metric->type->target != OF_TWO_CLASSES || predictions.actual.class_count == 2)) {
             check(context, metric, &predictions, weights);
         }
     }

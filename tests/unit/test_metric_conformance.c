@@ -1,4 +1,4 @@
-/* What every metric in the catalog must do, on two classes, many classes and numbers. */
+/* What every metric in the catalog must do, on two classes, many classes, numbers and the rest. */
 #include "support.h"
 
 #include <math.h>
@@ -30,6 +30,8 @@ typedef struct Sample {
     size_t class_count;
     int32_t positive;
     double costs[WIDEST * WIDEST];
+    TargetNeed other; /* without classes: what the numbers are made into */
+    double unit;
     bool is_weighted;
     bool is_clustered;
     size_t count;
@@ -64,6 +66,7 @@ static Sample make_sample(size_t class_count, bool is_weighted) {
     Random random = random_stream(1, "sample", class_count);
     Sample sample = {.class_count = class_count,
                      .positive = class_count == 2 ? 1 : MISSING_CODE,
+                     .unit = 1,
                      .is_weighted = is_weighted,
                      .count = ROWS};
     for (size_t cell = 0; cell < class_count * class_count; cell++) {
@@ -73,6 +76,53 @@ static Sample make_sample(size_t class_count, bool is_weighted) {
         sample.rows[row] = make_row(&random, class_count);
     }
     return sample;
+}
+
+/* A label set for each band of values. A ranking is the ideal one where the bands agree. */
+static int32_t band_of(double value, double unit) {
+    return (value > 4.5 * unit) + (value > 5.5 * unit);
+}
+
+static void make_other_kind(Context *context, const Sample *sample, ModelPredictions *predictions) {
+    static const size_t starts[] = {0, 1, 3, 6};
+    static const int32_t labels[] = {0, 0, 1, 0, 1, 2};
+    static const TiedDocuments ties[] = {{0, 2, 2, 1}, {3, 12, 1, 0.1}};
+    static const size_t tie_starts[] = {0, 1, 2};
+    static const LabelSets sets = {3, starts, labels};
+    static const Rankings rankings = {tie_starts, ties};
+    static const double items[] = {0.1, 0.9};
+    static const QuantileLevels levels = {2, items, "0.8"};
+    const size_t count = sample->count;
+    int32_t *codes = test_memory(context, 2 * count, sizeof *codes);
+    double *numbers = test_memory(context, 3 * count, sizeof *numbers);
+    for (size_t i = 0; i < count; i++) {
+        const Row *row = &sample->rows[i];
+        const int32_t truth = band_of(row->truth, sample->unit);
+        const int32_t said = band_of(row->value, sample->unit);
+        codes[i] = sample->other == OF_RANKINGS ? 0 : truth;
+        codes[count + i] = sample->other == OF_RANKINGS ? truth != said : said;
+        numbers[2 * i] = 0.9 * row->value;
+        numbers[2 * i + 1] = 1.1 * row->value;
+        numbers[2 * count + i] = truth != 1;
+    }
+    Target *actual = &predictions->actual;
+    if (sample->other == OF_INTERVALS) {
+        actual->levels = &levels;
+        predictions->model.quantiles = numbers;
+    } else if (sample->other == OF_TIMES) {
+        for (size_t i = 0; i < count; i++) {
+            numbers[i] = -sample->rows[i].value;
+        }
+        actual->kind = TARGET_TIMES;
+        actual->events = numbers + 2 * count;
+        predictions->model.values = numbers;
+    } else if (sample->other == OF_LABELS) {
+        *actual = (Target){.kind = TARGET_LABELS, .classes = codes, .sets = &sets};
+        predictions->model = (ModelOutputs){.classes = codes + count};
+    } else if (sample->other == OF_RANKINGS) {
+        *actual = (Target){.kind = TARGET_RANKINGS, .classes = codes, .rankings = &rankings};
+        predictions->model = (ModelOutputs){.classes = codes + count, .rankings = &rankings};
+    }
 }
 
 static ModelPredictions outcomes_from(Context *context, const Sample *sample) {
@@ -118,6 +168,8 @@ static ModelPredictions outcomes_from(Context *context, const Sample *sample) {
                                            .probabilities = columns->probabilities,
                                            .scores = width == 2 ? columns->scores : NULL,
                                            .scores_are_probabilities = are_probabilities};
+    } else {
+        make_other_kind(context, sample, &predictions);
     }
     return predictions;
 }
@@ -214,10 +266,13 @@ static void for_every_metric(Context *context, void (*check)(Trial trial)) {
         bool applies = false;
         for (size_t kind = 0; kind < 2 * COUNT_OF(CLASS_COUNTS); kind++) {
             const ArenaMark mark = arena_mark(context->arena);
-            const Trial trial = {context, metric, make_sample(CLASS_COUNTS[kind / 2], kind % 2),
-                                 &failures};
+            Trial trial = {context, metric, make_sample(CLASS_COUNTS[kind / 2], kind % 2),
+                           &failures};
+            const TargetNeed target = metric->type->target;
+            trial.sample.other = target == OF_CLASSES ? OF_LABELS : target;
             const ModelPredictions predictions = outcomes_from(context, &trial.sample);
-            if (metric_applies(metric, &predictions, NULL)) {
+            assert_ok(context, metric_on_target(context, &predictions.actual, &trial.metric));
+            if (metric_applies(trial.metric, &predictions, NULL)) {
                 applies = true;
                 require(&trial, isfinite(value_of(trial)), "undefined", (Estimate){0});
                 check(trial);
@@ -328,6 +383,7 @@ static void check_direction(Trial trial) {
 }
 
 static Trial scaled_by(Trial trial, double factor, double weight_factor) {
+    trial.sample.unit *= factor;
     for (size_t i = 0; i < ROWS; i++) {
         Row *row = &trial.sample.rows[i];
         row->truth *= factor;
@@ -339,8 +395,7 @@ static Trial scaled_by(Trial trial, double factor, double weight_factor) {
 }
 
 static void check_scaling(Trial trial) {
-    const bool has_unit =
-        trial.metric->type->unit != UNIT_NONE && trial.metric->type->need == NEEDS_VALUES;
+    const bool has_unit = trial.metric->type->unit == UNIT_OF_TARGET;
     const bool is_squared =
         has_unit && is_near(value_of(scaled_by(trial, 2, 1)), 4 * value_of(trial));
     const double factors[] = {1e200, 1e-200};

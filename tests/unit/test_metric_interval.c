@@ -158,6 +158,9 @@ static void every_method_has_width_when_all_rows_are_right(void **state) {
                                        .scores_are_probabilities = true};
     for (size_t index = 0; index < metric_catalog.count * COUNT_OF(methods); index++) {
         const Metric *metric = metric_at(index / COUNT_OF(methods));
+        if (metric->type->target > OF_NUMBERS) {
+            continue; /* test_metric_conformance has those */
+        }
         const Estimate found =
             estimate(*state, predictions, metric->name, methods[index % COUNT_OF(methods)], 100);
         assert_true(found.high - found.low > 0.01 || (isnan(found.low) && found.reason != NULL));

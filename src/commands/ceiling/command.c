@@ -73,8 +73,9 @@ static const PlacedGroup groups[] = {
 };
 
 static const LeftOutFlag left_out[] = {
-    {"weight", "counts each row once"},
-    {0},
+    {"weight", "counts each row once"},           {"labels", "takes one class or number a row"},
+    {"query", "takes one class or number a row"}, {"qrels", "takes one class or number a row"},
+    {"event", "takes one class or number a row"}, {0},
 };
 
 const Command ceiling_command = {

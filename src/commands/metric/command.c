@@ -26,7 +26,8 @@ static const char *need_name(MetricNeed need) {
 
 static void describe_metric(const Metric *metric, Value *root) {
     const MetricType *type = metric->type;
-    put_text(root, "needs", need_name(type->need));
+    const bool only_ranks = type->target == OF_RANKINGS || type->target == OF_TIMES;
+    put_text(root, "needs", need_name(only_ranks ? NEEDS_SCORES : type->need));
     put_boolean(root, "lower_is_better", type->scale.lower_is_better);
     put_text(root, "ideal", type->scale.ideal);
     put_boolean(root, "is_of_one_class",
@@ -93,8 +94,9 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
         return ASSAY_OK;
     }
     Results results;
-    TRY(read_command_results(context, arguments, &settings->input, &settings->metrics, &metrics,
-                             &results));
+    ResultsOptions input = settings->input;
+    input.takes_layouts = true;
+    TRY(read_command_results(context, arguments, &input, &settings->metrics, &metrics, &results));
     if (results.prediction_count == 0) {
         return BAD_INPUT(context, "a metric is worked out from predictions, and the data holds "
                                   "none; name them with ⟦--actual⟧ and ⟦--predicted⟧");

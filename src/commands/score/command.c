@@ -58,6 +58,7 @@ static const Parameter parameters[] = {
 
 static const PlacedGroup groups[] = {
     {&prediction_options, offsetof(ScoreSettings, input.predictions)},
+    {&target_options, offsetof(ScoreSettings, input.predictions)},
     {&interval_options, offsetof(ScoreSettings, intervals)},
     {&scores_options, offsetof(ScoreSettings, input.scores)},
     {&read_options, offsetof(ScoreSettings, input.reading)},

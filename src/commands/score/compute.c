@@ -182,7 +182,8 @@ Status score_classifiers(Context *context, const Results *results, const Interva
 Status score_residuals(Context *context, ScoreFindings *findings) {
     for (size_t i = 0; i < findings->prediction_card_count; i++) {
         CardDetails *details = &findings->details[i];
-        if (details->predictions.actual.kind == TARGET_NUMBERS) {
+        if (details->predictions.actual.kind == TARGET_NUMBERS &&
+            details->predictions.model.values != NULL) {
             NEW(context->arena, details->residuals, 1);
             bin_residuals(&details->predictions, details->residuals);
         }

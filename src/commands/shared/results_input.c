@@ -70,6 +70,11 @@ static const Entry *type_of_spec(const char *spec) {
 static bool find_scale(const char *name, Scale *scale) {
     const Entry *plain = catalog_lookup(&metric_catalog, name);
     const Entry *entry = plain != NULL ? plain : type_of_spec(scale->name);
+    /* In a table of scores, `map` or `coverage` may as well be another tool's. */
+    if (entry != NULL && ((const MetricType *)entry)->target > OF_NUMBERS &&
+        !((const MetricType *)entry)->scale.lower_is_better) {
+        return false;
+    }
     if (entry != NULL) {
         const char *shown = plain != NULL ? plain->name : scale->name;
         *scale = ((const MetricType *)entry)->scale;
@@ -238,5 +243,9 @@ Status read_command_results(Context *context, const Arguments *arguments,
         return ASSAY_OK;
     }
     *context->error = parse_error;
-    return parsed;
+    TRY(parsed);
+    for (size_t index = 0; index < metrics->count; index++) {
+        TRY(metric_on_target(context, &results->predictions->actual, &metrics->items[index]));
+    }
+    return ASSAY_OK;
 }

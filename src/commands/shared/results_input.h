@@ -10,7 +10,7 @@
 #define RESULTS_GROUPS(Settings, field)                                                           \
     {&scores_options, offsetof(Settings, field) + offsetof(ResultsOptions, scores)},              \
         {&prediction_options, offsetof(Settings, field) + offsetof(ResultsOptions, predictions)}, \
-    {                                                                                             \
+        {&target_options, offsetof(Settings, field) + offsetof(ResultsOptions, predictions)}, {   \
         &read_options, offsetof(Settings, field) + offsetof(ResultsOptions, reading)              \
     }
 

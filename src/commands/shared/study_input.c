@@ -188,6 +188,14 @@ static Status load_datasets(Context *context, const StudyOptions *settings,
     }
     DatasetOptions options = settings->dataset;
     options.implied_problem = settings->cost_matrix == NULL ? -1 : TARGET_CLASSES;
+    for (size_t i = 0; i < study->metrics.count; i++) {
+        if (study->metrics.items[i]->type->target > OF_NUMBERS) {
+            return BAD_USAGE(context,
+                             "learners predict one class or number a row, which %s does not "
+                             "measure; give another tool's predictions to ⟦`assay score`⟧",
+                             study->metrics.items[i]->name);
+        }
+    }
     if (study->metrics.count > 0) {
         options.implied_problem = (int)metric_target_kind(study->metrics.items[0]);
     }

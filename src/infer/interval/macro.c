@@ -1,6 +1,7 @@
-/* The interval of a mean over many classes, which is assay's own. A class of few rows has a biased
- * ratio, and one that the sample missed is left out, so the mean can lie many standard errors from
- * the truth. No one correction serves, and the interval spans the intervals around three:
+/* The interval of a mean over many classes or labels, which is assay's own. A class of few rows has
+ * a biased ratio, and one that the sample missed is left out, so the mean can lie many standard
+ * errors from the truth. No one correction serves, and the interval spans the intervals around
+ * three:
  *
  * - the jackknife's, which is right once each class has a dozen rows;
  * - the mean after each class is shrunk towards others of its size, which needs only one row;
@@ -10,6 +11,7 @@
 #include "infer/interval/intervals.h"
 
 #include "metric/classes.h"
+#include "metric/label_sets.h"
 
 #include <math.h>
 
@@ -28,9 +30,6 @@ static const double OVERSHOOT = 1.3;
 
 /* The odds of a hit in an unseen class may be this share of those in a class seen once. */
 static const double UNSEEN_ODDS = 0.4;
-
-/* A row is an event of one class if it is right, and otherwise of two. */
-typedef enum Event { HIT, MISS, FALSE_ALARM, EVENT_COUNT } Event;
 
 typedef struct Events {
     double of[EVENT_COUNT];
@@ -66,6 +65,26 @@ static void add_events(ClassEvents *own, Event event, double share, double count
     own->count += share > 0 ? count : 0;
 }
 
+static void add_row(const Classes *classes, size_t row, double share) {
+    const ModelPredictions *predictions = classes->predictions;
+    if (predictions->actual.sets != NULL) {
+        for (LabelWalk walk = label_walk(predictions, row); label_step(&walk);) {
+            add_events(&classes->items[walk.label], walk.event, share, 1);
+        }
+        return;
+    }
+    const int32_t actual = predictions->actual.classes[row];
+    const int32_t predicted = predicted_class(predictions, row);
+    add_events(&classes->items[actual], actual == predicted ? HIT : MISS, share, 1);
+    add_events(&classes->items[predicted], FALSE_ALARM, share, actual != predicted);
+}
+
+static Status sample_slopes(Arena *arena, const Classes *classes, const ClassCounts *slopes,
+                            MeanSample *sample) {
+    return (classes->predictions->actual.sets != NULL ? label_margins_sample : margins_sample)(
+        arena, classes->predictions, slopes, sample);
+}
+
 static Status count_events(Context *context, Classes *classes) {
     const ModelPredictions *predictions = classes->predictions;
     const MetricInput input =
@@ -84,15 +103,13 @@ static Status count_events(Context *context, Classes *classes) {
     for (size_t row = 0; predictions->weights != NULL && row < predictions->count; row++) {
         total += predictions->weights[row] * lighten;
     }
+    classes->row_share = predictions->weights == NULL ? 1 / rows : 0;
     for (size_t row = 0; predictions->weights != NULL && row < predictions->count; row++) {
-        const int32_t actual = predictions->actual.classes[row];
-        const int32_t predicted = predicted_class(predictions, row);
         const double share = predictions->weights[row] * lighten / total;
-        add_events(&classes->items[actual], actual == predicted ? HIT : MISS, share, 1);
-        add_events(&classes->items[predicted], FALSE_ALARM, share, actual != predicted);
+        add_row(classes, row, share);
+        classes->row_share += share * share;
     }
     for (ClassEvents *own = classes->items; own < classes->items + classes->count; own++) {
-        classes->row_share += own->squares.of[HIT] + own->squares.of[MISS];
         own->count = ceil(own->count / classes->design_effect - 1e-9);
     }
     return ASSAY_OK;
@@ -239,7 +256,7 @@ static Status shrunk_range(Context *context, const Classes *classes, double valu
 static Status summarise_slopes(Context *context, const Classes *classes, const ClassCounts *slopes,
                                SampleSummary *summary) {
     MeanSample sample = sample_of_rows(classes->predictions);
-    TRY(margins_sample(context->arena, classes->predictions, slopes, &sample));
+    TRY(sample_slopes(context->arena, classes, slopes, &sample));
     return summarise_sample(context, sample,
                             sample.clusters != NULL ? VARIANCE_CR2 : VARIANCE_SANDWICH,
                             classes->statistic->balanced, summary);
@@ -258,7 +275,7 @@ static Status find_design_effect(Context *context, ClassCounts *slopes, Classes 
     }
     SampleSummary clustered;
     SampleSummary independent;
-    TRY(margins_sample(context->arena, classes->predictions, slopes, &sample));
+    TRY(sample_slopes(context->arena, classes, slopes, &sample));
     TRY(summarise_sample(context, sample, VARIANCE_SANDWICH, NULL, &clustered));
     sample.clusters = NULL;
     TRY(summarise_sample(context, sample, VARIANCE_SANDWICH, NULL, &independent));
@@ -282,9 +299,10 @@ static Status compute_macro(Context *context, const Statistic *statistic,
     if (!needs_bounds(result)) {
         return ASSAY_OK;
     }
+    const LabelSets *sets = statistic->target->sets;
     Classes classes = {.statistic = statistic,
                        .predictions = statistic->evaluator->predictions,
-                       .count = statistic->target->class_count};
+                       .count = sets != NULL ? sets->label_count : statistic->target->class_count};
     ClassCounts *slopes = NULL;
     NEW(context->arena, slopes, classes.count);
     TRY(find_design_effect(context, slopes, &classes));
@@ -315,7 +333,8 @@ static Status compute_macro(Context *context, const Statistic *statistic,
 static Misfit applies_to_class_mean(const Method *method, const Statistic *statistic,
                                     const SamplingDesign *design) {
     return statistic->metric != NULL && metric_is_class_ratio(statistic->metric) &&
-                   statistic->target->class_count >= MIN_CLASSES
+                   (statistic->target->class_count >= MIN_CLASSES ||
+                    statistic->target->sets != NULL)
                ? design_misfit(method, statistic, design)
                : MISFIT_NEEDS_CLASS_MEAN;
 }

@@ -60,7 +60,8 @@ static Status choose_output(Arena *arena, const ModelOutputs *a, const ModelOutp
     const void *of_b = NULL;
     const void *of_a = NULL;
     size_t columns = 1;
-    if (need == NEEDS_CLASSES) {
+    const bool has_codes = need == NEEDS_CLASSES || need == NEEDS_LISTS;
+    if (has_codes) {
         of_a = kept->classes = a->classes;
         of_b = b->classes;
     } else if (need == NEEDS_VALUES) {
@@ -75,13 +76,13 @@ static Status choose_output(Arena *arena, const ModelOutputs *a, const ModelOutp
         of_b = b->probabilities;
         columns = swaps->predictions.actual.class_count;
     }
-    swaps->row_size = need == NEEDS_CLASSES ? sizeof(int32_t) : columns * sizeof(double);
+    swaps->row_size = has_codes ? sizeof(int32_t) : columns * sizeof(double);
     if (of_a == NULL || of_b == NULL) {
         return ASSAY_OK;
     }
     swaps->sides[0] = of_a;
     swaps->sides[1] = of_b;
-    if (need == NEEDS_SCORES) {
+    if (need == NEEDS_SCORES || swaps->predictions.actual.kind == TARGET_TIMES) {
         TRY(rank_columns(arena, of_a, swaps->predictions.count, columns, &swaps->sides[0]));
         TRY(rank_columns(arena, of_b, swaps->predictions.count, columns, &swaps->sides[1]));
     }

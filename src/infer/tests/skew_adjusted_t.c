@@ -13,6 +13,21 @@ static const double AMPLE_DF = 30;
 /* Over n, a skewness that n normal values pass one time in ten. Less than that counts in part. */
 static const double SKEW_OF_CHANCE = 4;
 
+/* A concordance rests on the events, as an AUC does on the rarer class. They lose one degree of
+ * freedom to their mean. */
+static void limit_to_events(const Statistic *pair, const SamplingDesign *design,
+                            SampleSummary *summary) {
+    double events = 0;
+    for (size_t row = 0; row < pair->count; row++) {
+        events += weight_at(design->weights, row) > 0 ? pair->target->events[row] : 0;
+    }
+    const double df = fmax(events - 1, 1);
+    if (df < summary->df) {
+        summary->standard_error *= sqrt((1 + 1 / df) / (1 + 1 / summary->df));
+        summary->df = df;
+    }
+}
+
 static Status compute_skew_adjusted_t(Context *context, const Statistic *pair,
                                       const SamplingDesign *design, Inference *result) {
     const bool is_ample = pair->data->df >= AMPLE_DF;
@@ -22,6 +37,9 @@ static Status compute_skew_adjusted_t(Context *context, const Statistic *pair,
     TRY(pair->type->summarise(context, pair, design, needs_cr2 ? VARIANCE_CR2 : VARIANCE_WITH_SHAPE,
                               &summary));
     summary.df = is_ample ? pair->data->df : summary.df;
+    if (pair->target != NULL && pair->target->kind == TARGET_TIMES) {
+        limit_to_events(pair, design, &summary);
+    }
     student_conclude(summary, pair->scale, context->level, result);
     if (!(result->standard_error > 0)) {
         return ASSAY_OK;

@@ -1,7 +1,7 @@
 /* From each file's sheet to a data set's Predictions, and the line on how the file was read. */
 #include "base/number.h"
 #include "roles/cost_matrix.h"
-#include "roles/predictions/sheet.h"
+#include "roles/predictions/kinds.h"
 #include "roles/times.h"
 #include <math.h>
 #include <string.h>
@@ -146,6 +146,8 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
     const Column *actual = design.columns[SHEET_ACTUAL];
     result.actual.values = actual->type == COLUMN_NUMERIC ? actual->numbers : NULL;
     result.actual.classes = actual->type == COLUMN_NOMINAL ? actual->codes : NULL;
+    result.actual.events =
+        target->kind == TARGET_TIMES ? design.columns[SHEET_EVENT]->numbers : NULL;
     for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
         TRY(check_times(context, sheet, assembly->options->scores.time != NULL, &design));
         for (size_t model = 0; model < sheet->model_count; model++) {
@@ -202,12 +204,14 @@ static Status add_dataset(Assembly *assembly, SheetList sheets, bool keeps_apart
     Target target = {.positive = MISSING_CODE};
     const char *reason = NULL;
     TRY(name_models(context->arena, sheets));
-    TRY(decide_problem(context, sheets, options, &target.kind, &reason));
+    TRY(settle_kind(context, sheets, assembly->options, &target, &assembly->summary));
+    const bool is_scalar = assembly->summary == NULL;
+    TRY(is_scalar ? decide_problem(context, sheets, options, &target.kind, &reason) : ASSAY_OK);
     if (target.kind == TARGET_CLASSES) {
         TRY(settle_classes(context, sheets, options, &target, &reason));
     }
     TRY(read_cost_matrix(context, options->cost_matrix, &target));
-    TRY(summarise(assembly, &target, reason));
+    TRY(is_scalar ? summarise(assembly, &target, reason) : ASSAY_OK);
     bool joined = false;
     TRY(keeps_apart ? count_missing_rows(context, sheets)
                     : join_sheets(context, sheets, options->needs_pairing, &joined));
@@ -268,6 +272,9 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
                                                              "weights",
                                                              "false positives cost",
                                                              "missed positives cost",
+                                                             "events",
+                                                             "queries",
+                                                             "levels",
                                                              "clusters",
                                                              "in time order by",
                                                              "models",
@@ -286,7 +293,11 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
     TextList sliced = {0};
     const Column *times = file->columns[SHEET_TIME];
     for (size_t model = 0; model < file->model_count; model++) {
-        TRY(add_quoted(arena, file->models[model].predicted, &predicted));
+        const ModelColumns *own = &file->models[model];
+        TRY(add_quoted(arena, own->has_only_quantiles ? NULL : own->predicted, &predicted));
+        for (size_t at = 0; at < own->quantile_count; at++) {
+            TRY(add_quoted(arena, own->quantiles[at].column, &predicted));
+        }
         TRY(add_quoted(arena, file->models[model].score, &scores));
     }
     add_columns(&line, "predicted", &predicted);
@@ -341,7 +352,7 @@ static Status need_times(Context *context, bool is_named, Sheet *file) {
 /* Callers' tables and typed formats keep their own types, whatever was asked for. */
 static Status settle_types(Context *context, Sheet *file) {
     for (size_t role = SHEET_FOLD; role < SHEET_ROLE_COUNT; role++) {
-        TRY(is_amount_role(role) || role == SHEET_TIME
+        TRY(is_amount_role(role) || role == SHEET_TIME || role == SHEET_LEVEL
                 ? sheet_need_numbers(context, file, &file->columns[role])
                 : sheet_need_labels(context, file, &file->columns[role]));
     }
@@ -378,6 +389,15 @@ static Status refuse_needless_flags(Context *context, const ResultsOptions *opti
     return ASSAY_OK;
 }
 
+/* Settling rewrites the models' columns, and the file's are still to be described. */
+static Status own_models(Arena *arena, Sheet *sheet) {
+    ModelColumns *models = NULL;
+    NEW(arena, models, sheet->model_count);
+    memcpy(models, sheet->models, sheet->model_count * sizeof *models);
+    sheet->models = models;
+    return ASSAY_OK;
+}
+
 Status assemble_predictions(Context *context, SheetList files, const ResultsOptions *options,
                             Results *results) {
     Assembly assembly = {.context = context, .options = options, .results = results};
@@ -392,9 +412,12 @@ Status assemble_predictions(Context *context, SheetList files, const ResultsOpti
     TRY(demote_labels(context, files));
     TRY(find_shared_ids(context, files));
     for (Sheet *file = files.items; file < files.items + files.count; file++) {
-        TRY(refuse_pooled_models(context, file));
-        TRY(refuse_marks_as_scores(context, &options->predictions, file));
-        TRY(refuse_own_label(context, &options->predictions, file));
+        TRY(find_label_sets(context, &options->predictions, file));
+        if (file->columns[SHEET_QUERY] == NULL && file->columns[SHEET_LEVEL] == NULL) {
+            TRY(refuse_pooled_models(context, file));
+            TRY(refuse_marks_as_scores(context, &options->predictions, file));
+            TRY(refuse_own_label(context, &options->predictions, file));
+        }
         TRY(need_times(context, options->scores.time != NULL, file));
         TRY(settle_types(context, file));
     }
@@ -406,6 +429,12 @@ Status assemble_predictions(Context *context, SheetList files, const ResultsOpti
     TRY(join_parts(context, options, &files));
     for (const Sheet *file = files.items; file < files.items + files.count; file++) {
         TRY(sheet_cut(context, file, options->reading.drop_missing, &sheets));
+    }
+    for (Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
+        if (sheet_asked_kind(sheet, &options->predictions) > TARGET_NUMBERS ||
+            sheet_has_quantiles(sheet)) {
+            TRY(own_models(context->arena, sheet));
+        }
     }
     TRY(add_datasets(&assembly, sheets));
     TRY(refuse_needless_flags(context, options, results));

@@ -65,6 +65,9 @@ static Status find_gaps(Context *context, const Sheet *sheet, Gaps *gaps) {
         const ModelColumns *model = &sheet->models[index];
         TRY(find_column_gaps(context, model->predicted, sheet->row_count, gaps));
         TRY(find_column_gaps(context, model->score, sheet->row_count, gaps));
+        for (size_t at = 0; at < model->quantile_count; at++) {
+            TRY(find_column_gaps(context, model->quantiles[at].column, sheet->row_count, gaps));
+        }
         for (size_t at = 0; at < model->probability_count; at++) {
             TRY(find_column_gaps(context, model->probabilities[at].column, sheet->row_count, gaps));
         }

@@ -1,5 +1,5 @@
 /* Giving the columns of a prediction file their roles. */
-#include "roles/predictions/sheet.h"
+#include "roles/predictions/kinds.h"
 #include "roles/times.h"
 
 static bool is_model_key(const Resolver *resolver, const Column *column, const void *sheet);
@@ -20,6 +20,9 @@ static const Claim claims[SHEET_ROLE_COUNT] = {
                       .needs_strong_name = true},
     [SHEET_COST_FP] = {"the costs", "cost-fp", MEANING_COUNT, USE_NUMBERS, TIE_FIRST},
     [SHEET_COST_FN] = {"the costs", "cost-fn", MEANING_COUNT, USE_NUMBERS, TIE_FIRST},
+    [SHEET_EVENT] = {"the events", "event", MEANING_COUNT, USE_LABELS, TIE_FIRST},
+    [SHEET_QUERY] = {"the queries", "query", MEANING_COUNT, USE_NAMES, TIE_FIRST},
+    [SHEET_LEVEL] = {"the levels", NULL, MEANING_COUNT, USE_NUMBERS, TIE_FIRST},
     [SHEET_CLUSTER] = {"the clusters", "cluster", MEANS_CLUSTER, USE_NAMES, TIE_FIRST,
                        .needs_strong_name = true},
     [SHEET_TIME] = {"the times", "time", MEANING_COUNT, USE_NAMES, TIE_FIRST},
@@ -108,6 +111,8 @@ static Status find_flagged(Context *context, const ResultsOptions *options, Shee
                                                  [SHEET_WEIGHT] = own->weight,
                                                  [SHEET_COST_FP] = own->cost_fp,
                                                  [SHEET_COST_FN] = own->cost_fn,
+                                                 [SHEET_EVENT] = own->event,
+                                                 [SHEET_QUERY] = own->query,
                                                  [SHEET_CLUSTER] = options->scores.cluster,
                                                  [SHEET_TIME] = options->scores.time,
                                                  [SHEET_MODEL] = options->scores.model};
@@ -139,14 +144,18 @@ static void find_tidymodels_roles(Sheet *sheet) {
 /* Scores make the actual values classes, and their spellings can then be joined as they are read.
  */
 static void choose_label_uses(const Sheet *sheet, const PredictionOptions *options) {
-    const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
-    ColumnUse actual = problem == TARGET_CLASSES ? USE_LABELS : USE_GUESS;
+    const int problem = sheet_asked_kind(sheet, options);
+    ColumnUse actual = problem == TARGET_CLASSES  ? USE_LABELS
+                       : problem == TARGET_LABELS ? USE_NAMES
+                       : problem > TARGET_LABELS  ? USE_NUMBERS
+                                                  : USE_GUESS;
     for (size_t index = 0; index < sheet->model_count; index++) {
         const ModelColumns *model = &sheet->models[index];
         const bool has_more = model->score != NULL || model->probability_count > 0;
-        actual = has_more && problem != TARGET_NUMBERS ? USE_LABELS : actual;
-        if (model->predicted != NULL && has_more && actual == USE_LABELS) {
-            resolved(sheet->resolver, model->predicted)->use = USE_LABELS;
+        actual = has_more && problem < 0 ? USE_LABELS : actual;
+        if (model->predicted != NULL &&
+            ((has_more && actual == USE_LABELS) || actual == USE_NAMES)) {
+            resolved(sheet->resolver, model->predicted)->use = actual;
         }
     }
     if (sheet->columns[SHEET_ACTUAL] != NULL) {
@@ -156,17 +165,24 @@ static void choose_label_uses(const Sheet *sheet, const PredictionOptions *optio
 
 Status sheet_from_header(Context *context, const Table *table, const ResultsOptions *options,
                          Sheet *sheet) {
-    *sheet = (Sheet){.table = table, .row_count = table->row_count};
+    *sheet = (Sheet){.table = table,
+                     .row_count = table->row_count,
+                     .among_several = options->scores.among_several,
+                     .takes_all_kinds = options->takes_layouts};
     NEW(context->arena, sheet->models, table->column_count + 1);
     NEW(context->arena, sheet->resolver, 1);
     TRY(resolver_open(context, table, sheet->resolver));
     TRY(find_flagged(context, options, sheet));
+    TRY(find_kind_columns(context, &options->predictions, sheet));
     const bool has_flagged_models = sheet->model_count > 0;
     TRY(has_flagged_models ? ASSAY_OK : find_evident_models(context, sheet));
     TRY(set_aside_respelt_truth(sheet));
     TRY(claim_role(sheet, SHEET_ACTUAL));
+    TRY(find_quantile_columns(context, options, sheet));
     if (has_flagged_models) {
         merge_pair(sheet);
+    } else if (sheet_has_quantiles(sheet)) {
+        sheet->models->name = sheet->model_count == 1 ? NULL : sheet->models->name;
     } else {
         TRY(find_other_models(context, &options->predictions, sheet));
     }
@@ -179,6 +195,10 @@ Status sheet_from_header(Context *context, const Table *table, const ResultsOpti
     if (sheet->columns[SHEET_TIME] == NULL) { /* dates stay free, since they may join files too */
         const Column *const keys[] = {sheet->columns[SHEET_ID], sheet->columns[SHEET_CLUSTER]};
         sheet->columns[SHEET_TIME] = find_dates(sheet->resolver, keys, COUNT_OF(keys));
+    }
+    const Column *queries = find_query_column(sheet->resolver);
+    if (queries != NULL) { /* for refuse_other_kinds */
+        resolver_want(sheet->resolver, queries, USE_NAMES);
     }
     want_row_weights(sheet);
     const Column *targets = find_target_names(sheet);

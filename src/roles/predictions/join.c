@@ -255,12 +255,13 @@ static Status check_agreement(Context *context, const Sheet *first, const Sheet 
             continue;
         }
         size_t row = 0;
-        if (role == SHEET_ACTUAL || is_amount_role(role)) {
+        if (role == SHEET_ACTUAL || role == SHEET_EVENT || is_amount_role(role)) {
             row = first_difference(a, b, first->row_count);
         } else {
             TRY(first_regrouping(context->arena, a, b, first->row_count, &row));
         }
-        if (row < first->row_count && (role == SHEET_ACTUAL || needs_pairing)) {
+        if (row < first->row_count &&
+            (role == SHEET_ACTUAL || role == SHEET_EVENT || needs_pairing)) {
             return refuse_difference(context, first, other, role, row);
         }
         *agree &= row == first->row_count;

@@ -37,9 +37,22 @@ static const Parameter prediction_parameters[] = {
 
 const OptionGroup prediction_options = {"Predictions", prediction_parameters};
 
+static const Parameter target_parameters[] = {
+    FLAG("labels", labels, PARAMETER_TEXT, "SEPARATOR",
+         "each cell holds several labels, parted by this"),
+    FLAG("query", query, PARAMETER_TEXT, "COLUMN",
+         "the column of queries, each of whose rows are ranked by their scores"),
+    FLAG("qrels", qrels, PARAMETER_TEXT, "FILE", "the relevance judgments for TREC runs"),
+    FLAG("event", event, PARAMETER_TEXT, "COLUMN",
+         "the actual values are times, censored where this column marks no event"),
+    {0}};
+
+const OptionGroup target_options = {"Other kinds of target", target_parameters};
+
 Status results_refuse_unused(Context *context, const ResultsOptions *options, const TextList *used,
                              const char *inputs) {
     TRY(refuse_unused_flags(context, &prediction_options, &options->predictions, used, inputs));
+    TRY(refuse_unused_flags(context, &target_options, &options->predictions, used, inputs));
     TRY(refuse_unused_flags(context, &scores_options, &options->scores, used, inputs));
     return refuse_unused_flags(context, &read_options, &options->reading, used, inputs);
 }

@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/scan.h"
-#include "roles/predictions/sheet.h"
+#include "roles/predictions/kinds.h"
 #include <math.h>
 #include <string.h>
 
@@ -257,7 +257,17 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
     *outputs = (ModelOutputs){.name = columns->name};
     switch (target->kind) {
     case TARGET_NUMBERS:
-        outputs->values = columns->predicted->numbers;
+        outputs->values = columns->has_only_quantiles ? NULL : columns->predicted->numbers;
+        return target->levels != NULL && columns->quantile_count > 0
+                   ? make_quantiles(context, sheet, columns, outputs)
+                   : ASSAY_OK;
+    case TARGET_TIMES:
+        outputs->values = columns->score->numbers;
+        return ASSAY_OK;
+    case TARGET_LABELS:
+    case TARGET_RANKINGS:
+        outputs->classes = columns->predicted->codes;
+        outputs->rankings = columns->rankings;
         return ASSAY_OK;
     case TARGET_CLASSES:
         break;

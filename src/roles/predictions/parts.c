@@ -73,8 +73,9 @@ Status sheet_from_part(Context *context, const Table *table, const ResultsOption
     if (own->actual != NULL && table_lookup(table, own->actual) == NULL) {
         own->actual = NULL;
     }
-    const char **optional[] = {&own->weight, &own->cost_fp,        &own->cost_fn,
-                               &own->fold,   &here.scores.cluster, &here.scores.time};
+    const char **optional[] = {&own->weight,         &own->cost_fp,    &own->cost_fn,
+                               &own->event,          &own->query,      &own->fold,
+                               &here.scores.cluster, &here.scores.time};
     for (size_t at = 0; at < COUNT_OF(optional); at++) {
         if (*optional[at] != NULL && table_lookup(table, *optional[at]) == NULL) {
             *optional[at] = NULL;
@@ -86,6 +87,9 @@ Status sheet_from_part(Context *context, const Table *table, const ResultsOption
         if (table_lookup(table, by_column_name(context->arena, item)) != NULL) {
             TRY(text_list_add(context->arena, &own->by, item));
         }
+    }
+    if (options->predictions.event != NULL || options->predictions.query != NULL) {
+        own->implied_problem = options->predictions.event != NULL ? TARGET_TIMES : TARGET_RANKINGS;
     }
     TRY(sheet_from_header(context, table, &here, sheet));
     if (sheet->columns[SHEET_ACTUAL] != NULL) {
@@ -206,6 +210,7 @@ static Status check_flags(Context *context, const ResultsOptions *options, const
     const char *const flags[][2] = {
         {"⟦--actual⟧", own->actual},       {"⟦--weight⟧", own->weight},
         {"⟦--cost-fp⟧", own->cost_fp},     {"⟦--cost-fn⟧", own->cost_fn},
+        {"⟦--event⟧", own->event},         {"⟦--query⟧", own->query},
         {"⟦--fold⟧", own->fold},           {"⟦--cluster⟧", options->scores.cluster},
         {"⟦--time⟧", options->scores.time}};
     const Column *column = NULL;

@@ -1,5 +1,5 @@
 /* Deciding whether predictions are of classes or of quantities. */
-#include "roles/predictions/sheet.h"
+#include "roles/predictions/kinds.h"
 #include <math.h>
 
 /* 0 and 1, or -1 and 1, which are classes however few the rows. */
@@ -120,7 +120,9 @@ static Status need_quantities(Context *context, Sheet *sheet) {
                              "their column with ⟦--predicted⟧, or ask for a metric of classes",
                              sheet->table->source);
         }
-        *model = (ModelColumns){.name = model->name, .predicted = values};
+        model->predicted = values;
+        model->score = NULL;
+        model->probability_count = 0;
         TRY(sheet_need_numbers(context, sheet, &model->predicted));
         TRY(check_units(context, sheet, model->predicted));
     }
@@ -131,7 +133,7 @@ Status decide_problem(Context *context, SheetList sheets, const PredictionOption
                       TargetKind *problem, const char **reason) {
     const bool has_class_flag =
         options->positive != NULL || options->probability || !isnan(options->threshold);
-    const int asked = options->problem >= 0 ? options->problem : options->implied_problem;
+    const int asked = sheet_asked_kind(sheets.items, options);
     if (asked == TARGET_NUMBERS && has_class_flag) {
         return BAD_USAGE(context,
                          "⟦--positive⟧, ⟦--probability⟧ and ⟦--threshold⟧ are for classes, but "

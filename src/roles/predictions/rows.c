@@ -5,7 +5,7 @@
 #include "data/label.h"
 #include "data/table_rows.h"
 #include "formats/cell.h"
-#include "roles/predictions/sheet.h"
+#include "roles/predictions/kinds.h"
 #include <math.h>
 #include <string.h>
 
@@ -345,11 +345,11 @@ Status sheet_settle_rows(Context *context, const PredictionOptions *options, Tab
                          Sheet *sheet) {
     TRY(settle_weights(context, sheet));
     TRY(sheet->parts == NULL ? ASSAY_OK : keep_test_rows(context, sheet->parts, table));
-    if (sheet->columns[SHEET_ACTUAL] != NULL) {
-        const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
+    const int problem = sheet_asked_kind(sheet, options);
+    if (sheet->columns[SHEET_ACTUAL] != NULL && problem <= TARGET_NUMBERS) {
         TRY(problem == TARGET_NUMBERS ? ASSAY_OK : drop_unlabelled_rows(context, sheet, table));
         TRY(refuse_pooled_targets(context, sheet));
-        TRY(settle_counts(context, sheet, table));
+        TRY(sheet_has_quantiles(sheet) ? ASSAY_OK : settle_counts(context, sheet, table));
     }
     sheet->row_count = table->row_count;
     return ASSAY_OK;

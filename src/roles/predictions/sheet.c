@@ -1,5 +1,5 @@
 /* Selecting a sheet's rows, and changing the types of its columns. */
-#include "roles/predictions/sheet.h"
+#include "roles/predictions/kinds.h"
 #include "base/number.h"
 #include <math.h>
 #include <string.h>
@@ -54,6 +54,11 @@ static Status select_model(Arena *arena, const int32_t *rows, size_t count, bool
             model->probabilities[model->probability_count++] = entry;
         }
     }
+    NEW(arena, model->quantiles, all.quantile_count);
+    for (size_t at = 0; at < all.quantile_count; at++) {
+        model->quantiles[at] = all.quantiles[at];
+        TRY(select_column(arena, rows, count, &model->quantiles[at].column));
+    }
     if (drops_empty && all.predicted != NULL && all.score != NULL &&
         is_empty(all.score, rows, count)) {
         model->score = NULL;
@@ -97,6 +102,84 @@ Status sheet_select(Arena *arena, const Sheet *sheet, const int32_t *rows, size_
     }
     *selected = result;
     return ASSAY_OK;
+}
+
+/* The first row that differs from the first of its code, or the number of rows. */
+static size_t first_varying(const Sheet *sheet, const Column *column, const int32_t *codes,
+                            const int32_t *firsts) {
+    size_t row = column != NULL ? 0 : sheet->row_count;
+    for (; row < sheet->row_count; row++) {
+        const size_t first = (size_t)firsts[codes[row]];
+        if (column->type == COLUMN_NUMERIC
+                ? column->numbers[row] != column->numbers[first] &&
+                      !(isnan(column->numbers[row]) && isnan(column->numbers[first]))
+                : column->codes[row] != column->codes[first]) {
+            break;
+        }
+    }
+    return row;
+}
+
+Status sheet_collapse(Context *context, const int32_t *codes, size_t count, const char *unit,
+                      Sheet *sheet) {
+    const Sheet all = *sheet;
+    int32_t *firsts = NULL;
+    NEW(context->arena, firsts, count);
+    for (size_t row = all.row_count; row-- > 0;) {
+        firsts[codes[row]] = (int32_t)row;
+    }
+    TRY(sheet_select(context->arena, &all, firsts, count, sheet));
+    for (size_t index = 0; index < SHEET_ROLE_COUNT + all.covariate_count; index++) {
+        const bool is_role = index < SHEET_ROLE_COUNT;
+        const Column *column =
+            is_role ? all.columns[index] : &all.covariates[index - SHEET_ROLE_COUNT].column;
+        const size_t row = first_varying(&all, column, codes, firsts);
+        if (row == all.row_count) {
+            continue;
+        }
+        if (is_role || all.covariates[index - SHEET_ROLE_COUNT].makes_subgroups) {
+            return BAD_INPUT(context,
+                             "%s, column '%s': the rows of one %s count as one, so they must agree "
+                             "in this column; correct it, or do without it",
+                             sheet_place(context, &all, row), column->name, unit);
+        }
+        sheet->covariates[index - SHEET_ROLE_COUNT].may_slice = false;
+    }
+    sheet->places = NULL;
+    sheet->place_count = count;
+    return ASSAY_OK;
+}
+
+Status sheet_name_actuals(Arena *arena, const char *const *names, size_t count, Sheet *sheet) {
+    Column *named = NULL;
+    NEW(arena, named, 1);
+    *named = *sheet->columns[SHEET_ACTUAL];
+    named->levels = names;
+    named->level_count = count;
+    sheet->columns[SHEET_ACTUAL] = named;
+    return ASSAY_OK;
+}
+
+bool sheet_has_quantiles(const Sheet *sheet) {
+    bool has_any = sheet->columns[SHEET_LEVEL] != NULL;
+    for (size_t model = 0; model < sheet->model_count; model++) {
+        has_any |= sheet->models[model].quantile_count > 0;
+    }
+    return has_any;
+}
+
+int sheet_asked_kind(const Sheet *sheet, const PredictionOptions *options) {
+    if (sheet->columns[SHEET_QUERY] != NULL || options->query != NULL) {
+        return TARGET_RANKINGS;
+    }
+    if (sheet->columns[SHEET_EVENT] != NULL || options->event != NULL) {
+        return TARGET_TIMES;
+    }
+    if (sheet->has_label_sets || options->labels != NULL) {
+        return TARGET_LABELS;
+    }
+    const int problem = options->problem >= 0 ? options->problem : options->implied_problem;
+    return sheet_has_quantiles(sheet) ? TARGET_NUMBERS : problem > TARGET_NUMBERS ? -1 : problem;
 }
 
 Status sheet_count_labels(Arena *arena, const Sheet *sheet, SheetRole role, size_t *count) {

@@ -18,6 +18,9 @@ typedef enum SheetRole {
     SHEET_WEIGHT,
     SHEET_COST_FP,
     SHEET_COST_FN,
+    SHEET_EVENT,
+    SHEET_QUERY,
+    SHEET_LEVEL, /* of the quantile that the row holds */
     SHEET_CLUSTER,
     SHEET_TIME,
     SHEET_MODEL,
@@ -35,6 +38,11 @@ typedef struct ClassColumn {
     const Column *column;
 } ClassColumn;
 
+typedef struct QuantileColumn {
+    double level;
+    const Column *column;
+} QuantileColumn;
+
 /* What a model does not give is NULL. */
 typedef struct ModelColumns {
     const char *name; /* NULL until the model is named after its file */
@@ -45,6 +53,10 @@ typedef struct ModelColumns {
     bool score_is_confidence;  /* it is the probability of the predicted class */
     ClassColumn *probabilities;
     size_t probability_count;
+    QuantileColumn *quantiles; /* ascending */
+    size_t quantile_count;
+    bool has_only_quantiles;  /* `predicted` is then one of them, and no point forecast */
+    const Rankings *rankings; /* into which `predicted` has indices */
 } ModelColumns;
 
 /* A column that says what each row is like. It may have missing values. */
@@ -73,7 +85,10 @@ typedef struct Sheet {
     bool has_several_targets;    /* and nothing says which of them to score */
     bool may_have_class_columns; /* on a header: only all the rows can tell */
     bool needs_rivals;           /* the command needs several models, and no other file has any */
-    bool is_counted;             /* its rows come from counts, so their order means nothing */
+    bool has_label_sets;
+    bool among_several;   /* files, so that it may lack the truth or the predictions */
+    bool takes_all_kinds; /* of target: the command does */
+    bool is_counted;      /* its rows come from counts, so their order means nothing */
 
     const int32_t *rows;   /* by row, its row in the table; NULL if the same */
     const int32_t *places; /* by row, its place before incomplete rows were dropped; or NULL */
@@ -243,6 +258,17 @@ bool sheets_all_have(SheetList sheets, SheetRole role);
 
 MUST_USE Status sheet_select(Arena *arena, const Sheet *sheet, const int32_t *rows, size_t count,
                              Sheet *selected);
+
+/* Keeps the first row of each code, counted as they appear. `unit` says what a code stands for, in
+ * refusing a role's column that varies within one. */
+MUST_USE Status sheet_collapse(Context *context, const int32_t *codes, size_t count,
+                               const char *unit, Sheet *sheet);
+
+/* Gives the coded actual values their levels, for messages. */
+MUST_USE Status sheet_name_actuals(Arena *arena, const char *const *names, size_t count,
+                                   Sheet *sheet);
+
+bool sheet_has_quantiles(const Sheet *sheet);
 
 /* The different labels that the rows have in a role's column; 0 if there is no such column. */
 MUST_USE Status sheet_count_labels(Arena *arena, const Sheet *sheet, SheetRole role, size_t *count);

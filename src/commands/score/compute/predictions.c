@@ -137,7 +137,7 @@ static Status score_left_out(Context *context, const Predictions *predictions,
 }
 
 Status fill_scorecards(Context *context, const Predictions *predictions,
-                  const IntervalOptions *intervals, bool by_fold, Scorecard *cards) {
+                       const IntervalOptions *intervals, bool by_fold, Scorecard *cards) {
     for (size_t model = 0; model < predictions->model_count; model++) {
         cards[model].count =
             predictions->items == NULL ? predictions->row_count : predictions->item_count;
@@ -200,6 +200,10 @@ static Status choose_metrics(Context *context, const ModelPredictions *predictio
 static const char *describe_basis(Arena *arena, const Predictions *predictions,
                                   const Scorecard *card) {
     const char *noun = card->count == predictions->row_count ? "row" : "item";
+    if (card->split_count == 0 && predictions->actual.kind == TARGET_RANKINGS) {
+        return arena_format(arena, card->count == 1 ? "from %s query" : "from %s queries",
+                            number_count(card->count).text);
+    }
     if (card->split_count == 0) {
         return arena_format(arena, "from %s %s%s", number_count(card->count).text, noun,
                             plural(card->count));
