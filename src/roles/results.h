@@ -35,6 +35,7 @@ typedef struct PredictionOptions {
     const char *cost_fn;     /* likewise of a missed positive */
     int implied_problem;     /* the TargetKind that the metrics asked for imply, or -1 */
     bool needs_pairing;      /* models are cut down to the rows that all have */
+    bool are_independent;    /* the user says that each model has rows of its own */
     bool needs_rivals;       /* one model is not enough */
     bool takes_limits;       /* it obeys --min, --max and --chance itself */
     bool allows_other_folds; /* but those with other numbers of folds are kept apart */

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import multivariate_normal, norm
+from sklearn.metrics import roc_auc_score
 
 DATA = Path(__file__).parents[1] / "reference" / "risk_models"
 COHORTS = ("compare", DATA / "a.csv", DATA / "b.csv", "--score", "old", "--unpaired")
@@ -40,6 +41,16 @@ def test_the_default_joins_each_cohorts_own_interval(assay, words):
     assert pair["p"] == pytest.approx(
         2 * norm.sf(norm.ppf(0.975) * abs(gap) / (below if gap > 0 else above))
     )
+
+
+@pytest.mark.parametrize("has_ids", [False, True])
+def test_cohorts_may_have_one_size_and_the_same_ids(assay, has_ids):
+    a, b = (pd.read_csv(DATA / name)[:200].rename_axis("id") for name in ("a.csv", "b.csv"))
+    paths = [assay.write(name, x.to_csv(index=has_ids)) for name, x in [("a.csv", a), ("b.csv", b)]]
+    result = assay.json("compare", *paths, "--score", "old", "-m", "auc", "--unpaired")
+    expected = roc_auc_score(a.actual, a.old) - roc_auc_score(b.actual, b.old)
+    assert result["pairs"][0]["difference"]["value"] == pytest.approx(expected)
+    assert result["notes"] == []
 
 
 def test_a_gate_on_two_cohorts(assay):

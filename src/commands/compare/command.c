@@ -23,6 +23,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     }
     settings.input.predictions.needs_rivals = true;
     settings.input.predictions.needs_pairing = !compare_is_unpaired(&settings.comparison);
+    settings.input.predictions.are_independent = !settings.input.predictions.needs_pairing;
     settings.input.scores.needs_rivals = true;
     settings.input.predictions.allows_other_folds = true;
     settings.comparison.drop_missing = settings.input.reading.drop_missing;

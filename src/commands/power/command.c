@@ -89,6 +89,7 @@ static Status read_pilot(Context *context, PowerSettings *settings, const Argume
                          Report *report, Results *results, Scores *scores) {
     ResultsOptions options = settings->input;
     options.predictions.needs_pairing = !settings->power.unpaired;
+    options.predictions.are_independent = settings->power.unpaired;
     options.takes_layouts = true;
     MetricList metrics;
     TRY(read_command_results(context, arguments, &options, &settings->metrics, &metrics, results));

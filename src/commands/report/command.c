@@ -44,6 +44,7 @@ static Status read_inputs(Context *context, const Arguments *arguments, ReportSe
     roc_want_cost_columns(&settings->roc, reading);
     reading->takes_limits = true;
     reading->needs_pairing = !compare_is_unpaired(&settings->comparison);
+    reading->are_independent = !reading->needs_pairing;
     reading->allows_other_folds = true;
     settings->input.takes_layouts = true;
     const Status status =

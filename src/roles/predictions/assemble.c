@@ -214,7 +214,7 @@ static Status add_dataset(Assembly *assembly, SheetList sheets, bool keeps_apart
     TRY(is_scalar ? summarise(assembly, &target, reason) : ASSAY_OK);
     bool joined = false;
     TRY(keeps_apart ? count_missing_rows(context, sheets)
-                    : join_sheets(context, sheets, options->needs_pairing, &joined));
+                    : join_sheets(context, sheets, options, &joined));
     if (joined) {
         return add_predictions(assembly, sheets, &target);
     }

@@ -229,7 +229,8 @@ static Status refuse_difference(Context *context, const Sheet *first, const Shee
     const char *cure = "models can be paired only if they agree on this column; ⟦`assay compare "
                        "--unpaired`⟧ needs no pairs";
     if (role == SHEET_ACTUAL) {
-        cure = has_ids ? "rows of one id must agree, so check that the files are of one test set"
+        cure = has_ids ? "rows of one id must agree, so check that the files are of one test set; "
+                         "separate cohorts need ⟦`assay compare --unpaired`⟧"
                        : "rows were matched by position, so put them in one order or give ⟦--id⟧";
     }
     NumberText numbers[2];
@@ -243,9 +244,11 @@ static Status refuse_difference(Context *context, const Sheet *first, const Shee
                cell_words(first->columns[role], row, &numbers[1]), cure);
 }
 
-/* Different actual values are refused; any other difference only where models must be paired. */
+/* Different actual values are refused, unless the samples are independent; any other difference
+ * only where models must be paired. */
 static Status check_agreement(Context *context, const Sheet *first, const Sheet *other,
-                              bool needs_pairing, bool *agree) {
+                              const PredictionOptions *options, bool *agree) {
+    const bool needs_pairing = options->needs_pairing;
     for (SheetRole role = SHEET_ACTUAL; role < SHEET_MODEL; role++) {
         const Column *a = first->columns[role];
         const Column *b = other->columns[role];
@@ -260,7 +263,7 @@ static Status check_agreement(Context *context, const Sheet *first, const Sheet 
         } else {
             TRY(first_regrouping(context->arena, a, b, first->row_count, &row));
         }
-        if (row < first->row_count &&
+        if (row < first->row_count && !options->are_independent &&
             (role == SHEET_ACTUAL || role == SHEET_EVENT || needs_pairing)) {
             return refuse_difference(context, first, other, role, row);
         }
@@ -280,8 +283,11 @@ static const Sheet *find_other_length(SheetList sheets) {
     return NULL;
 }
 
-static Status keep_apart(Context *context, bool *joined) {
+static Status keep_apart(Context *context, const PredictionOptions *options, bool *joined) {
     *joined = false;
+    if (options->are_independent) {
+        return ASSAY_OK;
+    }
     add_note(context, NOTE_UNMATCHED,
              "The models were not tested on the same rows, folds and weights, so each is scored "
              "on its own. Their figures may differ for that reason alone.");
@@ -295,26 +301,30 @@ static Status refuse_counts(Context *context, const Sheet *sheet) {
                sheet->table->source);
 }
 
-Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool *joined) {
+Status join_sheets(Context *context, SheetList sheets, const PredictionOptions *options,
+                   bool *joined) {
+    const bool needs_pairing = options->needs_pairing;
     *joined = true;
     if (sheets.count == 1) {
         return ASSAY_OK;
     }
     for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
         if (sheet->is_counted) {
-            return needs_pairing ? refuse_counts(context, sheet) : keep_apart(context, joined);
+            return needs_pairing ? refuse_counts(context, sheet)
+                                 : keep_apart(context, options, joined);
         }
     }
     const Sheet *odd = find_other_length(sheets);
     if (odd != NULL && needs_pairing) {
         return BAD_INPUT(context,
                          "'%s' has %s rows and '%s' has %s, so they cannot be matched by position; "
-                         "name a column that identifies each row with ⟦--id⟧",
+                         "name a column that identifies each row with ⟦--id⟧, or for separate "
+                         "cohorts use ⟦`assay compare --unpaired`⟧",
                          sheets.items->models->name, number_count(sheets.items->place_count).text,
                          odd->models->name, number_count(odd->place_count).text);
     }
     if (odd != NULL) {
-        return keep_apart(context, joined);
+        return keep_apart(context, options, joined);
     }
     Matching matching;
     SheetList shared = sheets;
@@ -326,11 +336,11 @@ Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool 
     bool agree = true;
     bool loses_rows = false;
     for (size_t index = 0; index < sheets.count; index++) {
-        TRY(check_agreement(context, shared.items, &shared.items[index], needs_pairing, &agree));
+        TRY(check_agreement(context, shared.items, &shared.items[index], options, &agree));
         loses_rows |= sheets.items[index].row_count > count;
     }
     if (!needs_pairing && (loses_rows || !agree)) {
-        return keep_apart(context, joined);
+        return keep_apart(context, options, joined);
     }
     if (count == 0) {
         return BAD_INPUT(context, "%s: no row is shared by all the models; check their ids",

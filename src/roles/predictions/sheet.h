@@ -310,7 +310,8 @@ MUST_USE Status settle_classes(Context *context, SheetList sheets, const Predict
 /* ---- join.c ---- */
 
 /* Puts the sheets on the same rows, in the same order, or leaves them and clears `*joined`. */
-MUST_USE Status join_sheets(Context *context, SheetList sheets, bool needs_pairing, bool *joined);
+MUST_USE Status join_sheets(Context *context, SheetList sheets, const PredictionOptions *options,
+                            bool *joined);
 
 /* For sheets that are not to be joined: counts what each lacks, if ids can tell. */
 MUST_USE Status count_missing_rows(Context *context, SheetList sheets);
