@@ -52,7 +52,7 @@ def test_constant_scores_are_not_reversed(assay):
     [
         ("run -l J48", "did you mean 'c45'?"),
         ("run -l random-forest", "did you mean 'forest'?"),
-        ("run -l nb -m roc_auc", "did you mean 'auc'?"),
+        ("run -l nb -m aucs", "did you mean 'auc'?"),
         ("run -l nb -m tree", "unknown metric 'tree'; choose from"),
         ("run -l c45,nb", "each learner needs a flag of its own"),
         ("run -l nb --plan cv,folds=5", "a colon comes before parameters"),

@@ -261,7 +261,8 @@ def test_a_slope_is_judged_by_closeness_or_not_at_all():
     slopes = {"fold": [0, 1, 2] * 3, "model": np.repeat(["timid", "true", "bold"], 3)}
     slopes["calibration_slope"] = [3.1, 2.9, 3.3, 1, 1.2, 0.9, 0.3, 0.4, 0.2]
     assert "true has the most nearly ideal" in assay.score(slopes).answer[0]
-    for command in (assay.compare, assay.ceiling, assay.power):
+    assert assay.compare(slopes).leader == "true"
+    for command in (assay.ceiling, assay.power):
         with pytest.raises(assay.UsageError, match="cannot be ranked by it"):
             command(slopes)
 

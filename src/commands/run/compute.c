@@ -203,12 +203,17 @@ static Status summarise_grid(Context *context, LearnerResult *result) {
     return ASSAY_OK;
 }
 
+static Merit as_loss(Scale scale, Merit merit) {
+    merit.score = loss_on(scale, merit.score);
+    return merit;
+}
+
 /* A learner that peeks at the test rows beats none that does not. */
 static bool is_pareto_optimal(const RunResults *results, const Merit *merits, size_t learner) {
     const Scorecard *cards = results->cards.items;
+    const Scale scale = cards->entries->scale;
     for (size_t rival = 0; rival < results->experiment->learner_count; rival++) {
-        if (merit_dominates(merits[rival], merits[learner],
-                            cards->entries->scale.lower_is_better) &&
+        if (merit_dominates(as_loss(scale, merits[rival]), as_loss(scale, merits[learner]), true) &&
             (cards[learner].optimistic || !cards[rival].optimistic)) {
             return false;
         }

@@ -179,6 +179,9 @@ static Status fit_named_scale(Context *context, const Table *table, const Extent
         scale->maximum = extent->is_percent || !scale->lower_is_better ? PERCENT : NAN;
         scale->is_fraction = false;
     }
+    if (scale->maximum == 2 && (extent->is_percent || extent->greatest > 2)) {
+        scale->maximum *= PERCENT; /* as smape is more often given */
+    }
     if (extent->least < scale->minimum || extent->greatest > scale->maximum) {
         const double excess =
             fmax(scale->minimum - extent->least, extent->greatest - scale->maximum);
