@@ -79,11 +79,17 @@ static bool names_output(const Resolver *resolver, const Column *column) {
            header_has_word(column->name, " score scores risk hazard lp predictor ");
 }
 
+/* A stray word among them is left for the reader, which names its line. */
+static bool may_hold_numbers(const Resolver *resolver, const Column *column) {
+    const ColumnFacts *facts = resolver_facts(resolver, column);
+    return facts->least <= facts->greatest;
+}
+
 static const Column *find_follow_up(const Resolver *resolver) {
     const Table *table = resolver->table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         if (resolver_is_free(resolver, at) && names_follow_up(at->name) &&
-            !names_output(resolver, at) && resolver_facts(resolver, at)->are_numbers) {
+            !names_output(resolver, at) && may_hold_numbers(resolver, at)) {
             return at;
         }
     }
@@ -95,7 +101,7 @@ static Status list_outputs(const Resolver *resolver, TextList *names) {
     const Table *table = resolver->table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         if (resolver_is_free(resolver, at) && names_output(resolver, at) &&
-            resolver_facts(resolver, at)->are_numbers) {
+            may_hold_numbers(resolver, at)) {
             TRY(text_list_add(resolver->context->arena, names, at->name));
         }
     }

@@ -260,7 +260,7 @@ static bool may_hold_forecasts(const Sheet *sheet) {
     }
     if (actual != NULL) {
         const ColumnFacts *facts = resolver_facts(sheet->resolver, actual);
-        return facts->known == 0 || facts->are_numbers;
+        return facts->known == 0 || facts->least <= facts->greatest; /* it has some number */
     }
     const Table *table = sheet->table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
