@@ -42,7 +42,7 @@ MUST_USE Status halve_rows(Context *context, const Predictions *pooled, Half *se
 MUST_USE Status propose_slices(Context *context, const Predictions *pooled, size_t model,
                                const Metric *metric, Half search, Slice *slices, size_t *count);
 
-/* The slice's gap to the rest of `half`, tested on the worse side alone, as one of `family`. */
+/* The slice's gap to the rest of `half`, as one of `family` tests. A better slice has p = 1. */
 MUST_USE Status test_slice(Context *context, const Predictions *pooled, size_t model,
                            const Metric *metric, const Slice *slice, Half half, size_t family,
                            double variance_factor, Gap *gap);

@@ -113,7 +113,7 @@ Status test_slice(Context *context, const Predictions *pooled, size_t model, con
         TRY(buckets_make(arena, groups.codes, groups.level_count, NULL, half.count, &buckets));
         TRY(gaps_of_metric(context, &rows, metric, 0, NO_MODEL, buckets, &sample));
         sample.variance_factor = variance_factor;
-        TRY(test_gaps(context, &sample, (double)family / 2, &test));
+        TRY(test_gaps(context, &sample, (double)family, &test));
         *gap = test.gaps[0];
         const bool is_worse = type->scale.lower_is_better ? gap->statistic > 0 : gap->statistic < 0;
         gap->p = is_worse || isnan(gap->p) ? gap->p : 1;
