@@ -194,7 +194,7 @@ static Status update_grid(Context *context, void *shared, size_t index) {
         Tally *tally = &tallies[down[at] * width + across[at]];
         *tally = (Tally){tally->loss + rows[at].loss, tally->weight + rows[at].weight};
     }
-    for (size_t place = 0; place < search->taken_count; place++) {
+    for (size_t place = 0; search->taken != NULL && place < search->taken_count; place++) {
         const int32_t at = search->taken[place];
         Tally *tally = &tallies[down[at] * width + across[at]];
         *tally = (Tally){tally->loss - rows[at].loss, tally->weight - rows[at].weight};
