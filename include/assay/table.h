@@ -34,6 +34,14 @@ typedef enum assay_cell_type {
     ASSAY_UINT64
 } assay_cell_type;
 
+/* Adds `column_count` numeric columns from an array of any layout: a cell is `row * row_stride +
+ * column * column_stride` bytes after `cells`. `names` are copied. `cells` is borrowed until the
+ * table is freed, and is read, and checked, only when a request is executed. A column with an
+ * integer too large for a double is read as labels. */
+ASSAY_API ASSAY_MUST_USE assay_status assay_table_add_array(
+    assay_table *table, const char *const *names, size_t column_count, const void *cells,
+    assay_cell_type type, ptrdiff_t row_stride, ptrdiff_t column_stride, assay_error *error);
+
 /* Adds a nominal column: each code is an index into `levels`, or -1 for a missing value. `name` and
  * `levels` are copied. `codes` is borrowed until the table is freed. */
 ASSAY_API ASSAY_MUST_USE assay_status assay_table_add_labels(assay_table *table, const char *name,

@@ -20,7 +20,14 @@ from ._errors import InputError
 # assay_trait
 DECLARED, DATES, TEXT, CATEGORIES, ROW_INDEX = 0, 1, 2, 4, 8
 
+# assay_cell_type
+CELL_TYPES = {
+    np.dtype(name): code
+    for code, name in enumerate(("f8", "f4", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"))
+}
+
 _LARGEST_EXACT_INTEGER = 2**53
+_ROWS_TO_GLIMPSE = 100
 _MISSING = -1
 _ONLY_IN_POLARS = ("Object", "Int128", "UInt128")
 _ONE_VALUE = "give a number, a label or a date for each row"
@@ -31,7 +38,7 @@ _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c
 
 
 class Column(NamedTuple):
-    """Contiguous doubles, or 32-bit indices into `levels`."""
+    """Numbers of one of CELL_TYPES, where the user has them; or 32-bit indices into `levels`."""
 
     cells: NDArray[Any]
     levels: Sequence[str] | None = None
@@ -54,6 +61,8 @@ def is_a(value: object, module: str, *kinds: str) -> bool:
 
 def to_columns(values: Any, name: str, table: str) -> dict[str, Column]:
     """One column, or for an Arrow struct or list, one for each part. `table` is for messages."""
+    if type(values) is np.ndarray and values.ndim == 1 and values.dtype in CELL_TYPES:
+        return {name: _from_numpy(values)}
     try:
         if is_a(getattr(values, "dtype", None), "pandas.api.extensions", "ExtensionDtype"):
             values = sys.modules["pandas"].Series(values, copy=False)
@@ -61,6 +70,7 @@ def to_columns(values: Any, name: str, table: str) -> dict[str, Column]:
             values = values.array.__arrow_array__()
         if is_a(values, "polars", "Series") and str(values.dtype) in _ONLY_IN_POLARS:
             values = values.to_list()
+        values = _without_arrow(values)
         title = name.encode(errors="replace").decode() or "unnamed"
         if is_a(values, "polars", "Series"):
             frame = values.to_frame(title)
@@ -76,6 +86,20 @@ def to_columns(values: Any, name: str, table: str) -> dict[str, Column]:
         return {name + part.removeprefix(title): column for part, column in parts.items()}
     except TypeError as error:
         raise InputError(f"column '{name}': {error}; {_ONE_VALUE}") from None
+
+
+def _without_arrow(values: Any) -> Any:
+    """Plain numbers in one piece, as a view of NumPy's; anything else as it is."""
+    if is_a(values, "polars", "Series"):
+        is_plain = values.dtype.is_float() or values.dtype.is_integer()
+        if is_plain and values.null_count() == 0 and values.n_chunks() == 1:
+            return values.to_numpy()
+    elif is_a(values, "pyarrow", "Array", "ChunkedArray"):
+        types = sys.modules["pyarrow"].types
+        is_plain = types.is_floating(values.type) or types.is_integer(values.type)
+        if is_plain and values.null_count == 0 and getattr(values, "num_chunks", 1) == 1:
+            return values.to_numpy()
+    return values
 
 
 def to_column(values: Any, name: str, table: str = "data") -> Column:
@@ -118,7 +142,10 @@ def _borrow(owner: _library.Handle, address: int, count: int, dtype: Any) -> NDA
 
 
 def _numbers(values: Any, traits: int = 0) -> Column:
-    return Column(np.require(values, np.float64, ["C", "A", "E"]), traits=traits)
+    """Half and extended precision become doubles, and the other byte order this machine's."""
+    cells = np.asarray(values)
+    native = cells.dtype.newbyteorder("=")
+    return Column(cells.astype(native if native in CELL_TYPES else "f8", copy=False), traits=traits)
 
 
 def _labels(codes: Any, labels: Sequence[Any], traits: int = TEXT) -> Column:
@@ -158,7 +185,8 @@ def _from_numpy(array: NDArray[Any]) -> Column:
     if np.ma.is_masked(array):
         return _from_objects(array.tolist())
     kind = array.dtype.kind
-    if kind == "f" or (kind in "iu" and _are_exact(array)):
+    # The library looks through the later rows.
+    if kind == "f" or (kind in "iu" and _are_exact(array[:_ROWS_TO_GLIMPSE])):
         return _numbers(array)
     if kind == "b":
         return _labels(array, (False, True))

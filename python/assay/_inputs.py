@@ -11,10 +11,18 @@ from typing import Any
 import numpy as np
 
 from . import _sparse
-from ._columns import is_a
+from ._columns import distinct_numbers, is_a
 from ._errors import InputError, UsageError
 from ._result import Sample
-from ._tables import Table, dimensions, is_frame, named_columns, to_table, unused_name
+from ._tables import (
+    Table,
+    dimensions,
+    is_frame,
+    is_plain_matrix,
+    named_columns,
+    to_table,
+    unused_name,
+)
 from ._targets import take_quantiles
 
 Input = str | Table
@@ -302,13 +310,16 @@ def _sorted_classes(table: Table) -> list[str]:
     """The actual classes in scikit-learn's order."""
     cells, levels, _, spells_numbers = table.columns["actual"]
     if levels is None:
-        return [np.format_float_positional(x, trim="-") for x in np.unique(cells[cells == cells])]
+        numbers = distinct_numbers(cells)
+        if numbers.dtype.kind != "f":
+            return list(map(str, numbers.tolist()))
+        return [np.format_float_positional(x, trim="-") for x in numbers.tolist()]
     names = [levels[code] for code in np.unique(cells[cells >= 0])]
     return sorted(names, key=Decimal) if spells_numbers else sorted(names)
 
 
 def _add_probabilities(table: Table, matrix: Any, classes: Any) -> None:
-    columns = named_columns(matrix)
+    columns = matrix.T if is_plain_matrix(matrix) else named_columns(matrix)
     if classes is None:
         is_named = is_frame(matrix) and not (
             is_a(matrix, "pandas", "DataFrame") and is_a(matrix.columns, "pandas", "RangeIndex")
@@ -327,8 +338,7 @@ def _add_probabilities(table: Table, matrix: Any, classes: Any) -> None:
             f"{table.name}: `score` has {len(columns)} columns for {len(classes)} classes; "
             "name each column's class with `classes`, or give several models as a dict"
         )
-    for name, (_, values) in zip(classes, columns, strict=True):
-        table.add(f"prob_{str(name).strip()}", values)
+    table.add_columns([f"prob_{str(name).strip()}" for name in classes], matrix)
 
 
 def to_costs(costs: Any) -> Input:

@@ -118,7 +118,9 @@ _OUT = POINTER(c_void_p)
 version = declare("version", c_char_p)
 
 table_new = fallible("table_new", c_char_p, c_size_t, _OUT)
-table_add_numbers = fallible("table_add_numbers", c_void_p, c_char_p, c_void_p)
+table_add_array = fallible(
+    "table_add_array", c_void_p, c_void_p, c_size_t, c_void_p, c_int, *[ctypes.c_ssize_t] * 2
+)
 table_add_labels = fallible("table_add_labels", c_void_p, c_char_p, c_void_p, c_void_p, c_size_t)
 table_set_traits = fallible("table_set_traits", c_void_p, c_char_p, c_uint)
 table_from_arrow = fallible("table_from_arrow", c_char_p, c_void_p, _OUT)

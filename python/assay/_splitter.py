@@ -88,7 +88,7 @@ class Plan:
             if self._has_classes(target):
                 classes = _class_codes(target)
             else:
-                values = target.cells
+                values = np.ascontiguousarray(target.cells, np.float64)
         if groups is not None:
             codes = _group_codes(_complete(groups, "groups", row_count))
         arrays = (None if each is None else each.ctypes for each in (classes, values, codes, times))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _library, _sparse
-from ._columns import ROW_INDEX, Column, from_stream, is_a, to_column, to_columns
+from ._columns import CELL_TYPES, ROW_INDEX, Column, from_stream, is_a, to_column, to_columns
 from ._errors import InputError
 from ._library import Handle, encode
 
@@ -26,6 +26,7 @@ class Table:
         self.y: Any = None  # of (X, y), the user's own y
         self.columns: dict[str, Column] = {}
         self.sparse: _sparse.SparseView | None = None  # of `original`, before the columns
+        self._matrices: dict[str, Any] = {}  # lent whole; each by the name of its first column
         self._index: Any = None  # of the pandas objects so far, the one that says most
 
     @property
@@ -38,6 +39,7 @@ class Table:
         """Another table that shares these columns' memory."""
         table = Table(name, self.original)
         table.columns, table._index = dict(self.columns), self._index
+        table._matrices = dict(self._matrices)
         return table
 
     def add(self, name: str, values: Any, traits: int = 0) -> None:
@@ -51,6 +53,18 @@ class Table:
             )
         self.check_order(name, values)
         self.columns[name] = column._replace(traits=column.traits | traits)
+
+    def add_columns(self, names: Sequence[str], data: Any) -> None:
+        """Add all of a table's columns under these names."""
+        if not (
+            is_plain_matrix(data) and len({*names, *self.columns}) == len(names) + len(self.columns)
+        ):
+            for name, (_, values) in zip(names, named_columns(data), strict=True):
+                self.add(name, values)
+            return
+        self.add(names[0], data[:, 0])
+        self.columns.update(zip(names, map(Column, data.T), strict=True))
+        self._matrices[names[0]] = data
 
     def add_apart(self, name: str, values: Any) -> str:
         """Add a column under a name that no other has, and return that."""
@@ -83,16 +97,39 @@ class Table:
         handle = Handle(_library.table_new, _library.table_free, encode(self.name), self.row_count)
         if self.sparse is not None:
             _sparse.add_to_table(handle, self.sparse)
-        for name, (cells, levels, traits, _) in self.columns.items():
+        names = list(self.columns)
+        place = 0
+        while place < len(names):
+            name = names[place]
+            cells, levels, traits, _ = self.columns[name]
+            array = self._matrices.get(name, cells[:, None])
+            count = array.shape[1]
             if levels is None:
-                _library.table_add_numbers(handle, encode(name), cells.ctypes.data)
+                titles = _texts(names[place : place + count])
+                layout = CELL_TYPES[array.dtype], *array.strides
+                _library.table_add_array(handle, titles, count, array.ctypes.data, *layout)
             else:
-                words = (ctypes.c_char_p * len(levels))(*map(encode, levels))
                 _library.table_add_labels(
-                    handle, encode(name), cells.ctypes.data, words, len(levels)
+                    handle, encode(name), cells.ctypes.data, _texts(levels), len(levels)
                 )
-            _library.table_set_traits(handle, encode(name), traits)
+            if traits:
+                _library.table_set_traits(handle, encode(name), traits)
+            place += count
         return handle
+
+
+def _texts(texts: Sequence[str]) -> Any:
+    return (ctypes.c_char_p * len(texts))(*map(encode, texts))
+
+
+def is_plain_matrix(data: Any) -> bool:
+    """Whether the C library can read it whole."""
+    return (
+        type(data) in (np.ndarray, np.memmap)
+        and data.ndim == 2
+        and data.shape[1] > 0
+        and data.dtype in CELL_TYPES
+    )
 
 
 def _spell_settings(cells: Any) -> Any:
@@ -148,6 +185,10 @@ def _is_only_a_stream(value: object) -> bool:
 
 def dimensions(value: Any) -> int:
     """0 for a cell, 1 for a column, and more for a table."""
+    if value is None or type(value) is str:
+        return 0
+    if type(value) is np.ndarray and not value.dtype.names:
+        return value.ndim
     if is_frame(value) or isinstance(value, Mapping) or _is_only_a_stream(value):
         return 2
     if isinstance(value, str | bytes):
@@ -227,19 +268,6 @@ def _share_an_index(data: Any) -> bool:
     )
 
 
-def _by_columns(data: Any) -> Any:
-    """A matrix of numbers with its columns contiguous. Blocks of rows stay in the cache, where
-    copying column by column would read the whole matrix once for every few."""
-    is_matrix = type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "fiu"
-    if not is_matrix or data.flags.f_contiguous:
-        return data
-    copy = np.empty(data.shape, np.float64 if data.dtype.kind == "f" else data.dtype, order="F")
-    height = 256 + 65536 // data.shape[1]
-    for start in range(0, len(data), height):
-        copy.T[:, start : start + height] = data[start : start + height].T
-    return copy
-
-
 def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
     if is_a(data, "polars", "LazyFrame"):
         data = data.collect()
@@ -250,10 +278,12 @@ def to_table(data: Any, name: str, is_dataset: bool = False) -> Table:
     elif _share_an_index(data):
         data = sys.modules["pandas"].DataFrame(data, copy=False)
     table = Table(name, data)
+    if is_plain_matrix(data):
+        table.add_columns([f"x{place + 1}" for place in range(data.shape[1])], data)
+        return table
     if is_a(data, "pandas", "DataFrame"):
         _add_index(table, data.index, is_dataset)
-    named = named_columns(_by_columns(data) if is_dataset else data)
-    columns = [(str(title), values) for title, values in named]
+    columns = [(str(title), values) for title, values in named_columns(data)]
     index = _stored_index(data, [title for title, _ in columns])
     is_reshaped = _is_only_a_stream(data)
     for title, values in sorted(columns, key=lambda column: column[0] not in index):

@@ -1,6 +1,7 @@
 /* Tables made of the caller's own columns. */
 #include "api/table.h"
 #include "base/limits.h"
+#include "data/array.h"
 #include "data/sparse.h"
 #include <math.h>
 #include <string.h>
@@ -84,13 +85,29 @@ static Status add_numbers(assay_table *table, const char *name, const double *va
     const bool is_suspect = has_infinity(values, table->table.row_count);
     for (size_t row = 0; is_suspect && row < table->table.row_count; row++) {
         if (isinf(values[row])) {
-            return REFUSE(error, ASSAY_BAD_INPUT,
-                          "%s, row %zu, column '%s': the value is infinite; give a finite number, "
-                          "or NaN for a missing one",
-                          table->table.name, row, name);
+            return REFUSE(error, ASSAY_BAD_INPUT, INFINITE_CELL, table->table.name, row, name);
         }
     }
     return append_column(table, (Column){.name = name, .type = COLUMN_NUMERIC, .numbers = values});
+}
+
+static Status add_array(assay_table *table, const char *const *names, size_t count, Array first,
+                        ptrdiff_t column_stride, Error *error) {
+    if (names == NULL || cell_size(first.type) == 0) {
+        return REFUSE(error, ASSAY_BAD_USAGE,
+                      "an array needs its columns' names, and a type from assay_cell_type");
+    }
+    for (size_t i = 0; i < count; i++) {
+        TRY(check_new_column(table, names[i], first.cells, error));
+        Array *array = NULL;
+        NEW(&table->arena, array, 1);
+        *array = first;
+        if (table->table.row_count > 0) {
+            array->cells += (ptrdiff_t)i * column_stride;
+        }
+        TRY(append_column(table, (Column){.name = names[i], .type = COLUMN_ARRAY, .array = array}));
+    }
+    return ASSAY_OK;
 }
 
 static Status copy_levels(assay_table *table, const char *const *levels, Column *column,
@@ -278,6 +295,16 @@ assay_status assay_table_add_numbers(assay_table *table, const char *name, const
                                      assay_error *error) {
     Error own = {0};
     return error_deliver(add_numbers(table, name, values, &own), &own, error);
+}
+
+assay_status assay_table_add_array(assay_table *table, const char *const *names,
+                                   size_t column_count, const void *cells, assay_cell_type type,
+                                   ptrdiff_t row_stride, ptrdiff_t column_stride,
+                                   assay_error *error) {
+    const Array first = {cells, type, row_stride};
+    Error own = {0};
+    return error_deliver(add_array(table, names, column_count, first, column_stride, &own), &own,
+                         error);
 }
 
 assay_status assay_table_add_labels(assay_table *table, const char *name, const int32_t *codes,

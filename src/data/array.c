@@ -268,7 +268,7 @@ Status array_as_labels(Context *context, const Array *array, size_t row_count, s
 
 /* ---- Rows of probabilities ---- */
 
-enum { SUM_LANES = 16, SEARCH_CELLS = 32 };
+enum { AHEAD_BYTES = 4096, SEARCH_CELLS = 32 };
 
 static const double SUM_SLACK = 0.009;
 
@@ -281,16 +281,19 @@ static const double SUM_SLACK = 0.009;
         return bits;                                                                        \
     }                                                                                       \
     KERNEL int32_t name(const Number *values, size_t width) {                               \
-        Number sums[SUM_LANES] = {0};                                                       \
+        enum { LANES = 32 / sizeof(Number), STEP = 2 * LANES };                             \
+        Number sums __attribute__((vector_size(32))) = {0};                                 \
         Bits greatest = 0;                                                                  \
         double sum = 0;                                                                     \
         size_t at = 0;                                                                      \
-        for (; at + SUM_LANES <= width; at += SUM_LANES) {                                  \
-            for (size_t lane = 0; lane < SUM_LANES; lane++) {                               \
-                sums[lane] += values[at + lane];                                            \
-            }                                                                               \
+        for (; at + STEP <= width; at += STEP) {                                            \
+            __typeof__(sums) cells[2];                                                      \
+            memcpy(&cells[0], values + at, sizeof sums);                                    \
+            memcpy(&cells[1], values + at + LANES, sizeof sums);                            \
+            __builtin_prefetch(values + at + AHEAD_BYTES / sizeof(Number));                 \
+            sums += cells[0] + cells[1];                                                    \
         }                                                                                   \
-        for (size_t lane = 0; at > 0 && lane < SUM_LANES; lane++) {                         \
+        for (size_t lane = 0; at > 0 && lane < LANES; lane++) {                             \
             sum += sums[lane];                                                              \
         }                                                                                   \
         for (; at < width; at++) {                                                          \

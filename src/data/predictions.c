@@ -145,6 +145,7 @@ static Status select_outputs(Arena *arena, const Target *target, const int32_t *
     GATHER(model->values, 1);
     GATHER(model->classes, 1);
     GATHER(model->scores, 1);
+    GATHER(model->float_probabilities, target->class_count);
     GATHER(model->probabilities, target->class_count);
     GATHER(model->quantiles, target->levels->count);
     return ASSAY_OK;

@@ -20,7 +20,15 @@ typedef struct ModelOutputs {
     bool scores_are_probabilities;
     bool optimistic;  /* it has seen the rows that it is tested on */
     bool is_baseline; /* it ignores the features, so its score is that of chance */
+
+    /* In place of `probabilities`, where the reader was allowed to keep a caller's floats. */
+    const float *float_probabilities;
+    const ColumnSummary *summary; /* of `values`; may be NULL */
 } ModelOutputs;
+
+static inline bool has_class_probabilities(const ModelOutputs *model) {
+    return model->probabilities != NULL || model->float_probabilities != NULL;
+}
 
 /* All models are on the same rows. */
 typedef struct Predictions {

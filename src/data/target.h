@@ -61,6 +61,7 @@ typedef struct Target {
     const Rankings *rankings;     /* the ideal ones */
     const double *events;         /* of times: 1 for an event, 0 for a censoring */
     const QuantileLevels *levels; /* of numbers; NULL unless some model predicts quantiles */
+    const ColumnSummary *summary; /* of `values` or `classes`; may be NULL */
 } Target;
 
 /* For messages: "classes", "numbers". */

@@ -1,6 +1,7 @@
 /* Picks the reader for an input, and holds the flags that all readers share. */
 #include "base/flag_use.h"
 #include "data/sparse.h"
+#include "formats/arrays.h"
 #include "formats/builder.h"
 #include "formats/logs/log.h"
 #include "formats/selection.h"
@@ -164,6 +165,7 @@ static Status borrow_table(Context *context, const Table *given, const ColumnCho
     }
     ColumnUse *uses = NULL;
     TRY(choose_columns(context, chooser, table, &uses));
+    TRY(read_arrays(context, chooser, table));
     for (size_t i = 0; i < table->column_count; i++) {
         if (table->columns[i].is_raw) {
             TRY(builder_interpret(context, table, uses[i], &table->columns[i]));

@@ -92,6 +92,14 @@ typedef enum ColumnUse {
     USE_IDS, /* as USE_NAMES, but may be numeric if every cell is a plain whole number */
 } ColumnUse;
 
+/* What a column of a caller's numbers may become, in place of doubles. */
+typedef enum ArrayUse {
+    ARRAY_AS_NUMBERS,
+    ARRAY_AS_CLASSES,
+    ARRAY_AS_FEW_CLASSES, /* if it spans no more than MAX_CLASS_NUMBERS */
+    ARRAY_AS_PROBABILITIES
+} ArrayUse;
+
 /* Lets a caller say from the header how it wants each column, so that a large file is parsed once
  * and only where needed. `header` has names but no rows, though a column's `levels` may
  * hold its first cells, as evidence. `uses` comes filled with USE_GUESS. A format that declares its
@@ -102,6 +110,7 @@ typedef struct ColumnChooser {
     const Table *training; /* if this is its test file: a sparse format gets all of its columns */
     bool takes_sparse;     /* a large sparse block may stay one, and is then not in `columns` */
     const bool *holds_scores; /* set by `choose`, or NULL. If so, `Inf` in CSV is a failed run */
+    ArrayUse (*array_use)(const void *state, size_t column); /* after `choose`; may be NULL */
 } ColumnChooser;
 
 /* The chooser may be NULL; otherwise it is called once, for a table in memory too. A table without

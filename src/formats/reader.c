@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "data/array.h"
 #include "data/sparse.h"
 
 /* Of a column that has its values already. */
@@ -14,10 +15,13 @@ static Status glimpse_values(Arena *arena, size_t count, Column *column) {
             cells[row] = "";
         } else if (column->type == COLUMN_NOMINAL) {
             cells[row] = column->levels[column->codes[row]];
+        } else if (column->type == COLUMN_ARRAY) {
+            TRY(allocated(cells[row] = array_cell_text(arena, column->array, row)));
         } else {
             TRY(allocated(cells[row] = arena_copy(arena, number_exact(column->numbers[row]).text)));
         }
     }
+    column->type = column->type == COLUMN_ARRAY ? COLUMN_NUMERIC : column->type;
     column->levels = cells;
     column->level_count = count;
     return ASSAY_OK;
@@ -27,6 +31,13 @@ size_t glimpsed_rows(size_t column_count) {
     enum { MIN_ROWS = 2, MAX_ROWS_GLIMPSED = 100, MAX_CELLS = 20000 };
     const size_t affordable = MIN_ROWS + MAX_CELLS / (column_count + 1);
     return affordable < MAX_ROWS_GLIMPSED ? affordable : MAX_ROWS_GLIMPSED;
+}
+
+/* Of a matrix of probabilities, the first columns are evidence enough. */
+static bool is_late_probability(const Column *column, size_t index) {
+    enum { FULLY_GLIMPSED = 100 };
+    return index >= FULLY_GLIMPSED && column->type == COLUMN_ARRAY &&
+           text_starts_folded(column->name, "prob_");
 }
 
 Status choose_columns(Context *context, const ColumnChooser *chooser, const Table *table,
@@ -42,8 +53,10 @@ Status choose_columns(Context *context, const ColumnChooser *chooser, const Tabl
     for (size_t i = 0; i < table->column_count; i++) {
         Column *column = &header.columns[i];
         *column = table->columns[i];
-        if (column->type == COLUMN_NOMINAL ? column->codes != NULL : column->numbers != NULL) {
-            TRY(glimpse_values(context->arena, table->row_count < most ? table->row_count : most,
+        if (column->type == COLUMN_ARRAY ||
+            (column->type == COLUMN_NOMINAL ? column->codes != NULL : column->numbers != NULL)) {
+            const size_t rows = is_late_probability(column, i) ? 1 : most;
+            TRY(glimpse_values(context->arena, table->row_count < rows ? table->row_count : rows,
                                column));
         }
     }

@@ -28,10 +28,20 @@ static Status describe_classes(Arena *arena, const ModelPredictions *predictions
 static Status describe_values(Context *context, const ModelPredictions *predictions,
                               Baseline *baseline) {
     const double *values = predictions->actual.values;
+    const ColumnSummary *summary =
+        summary_for(predictions->actual.summary, values, predictions->count);
+    if (predictions->weights == NULL && summary != NULL && !isnan(summary->deviation)) {
+        baseline->deviation = summary->deviation;
+        return ASSAY_OK;
+    }
     const MeanSample sample = {
         .values = values, .count = predictions->count, .weights = predictions->weights};
     SampleSums sums;
     TRY(sample_sums(context, &sample, &sums));
+    if (predictions->weights == NULL && sums.reason == NULL) {
+        baseline->deviation = sums.unit * sqrt(sums.squared_residuals / sums.weight);
+        return ASSAY_OK;
+    }
     const double mean = sums.mean / sums.unit;
     double squares = 0;
     for (size_t row = 0; row < predictions->count; row++) {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "base/tally.h"
+#include "data/levels.h"
 #include "metric/weighted.h"
 
 /* Each class's sums of weights and of their squares, in a unit near the largest weight. */
@@ -15,7 +15,8 @@ static Status weigh_classes(Arena *arena, const ModelPredictions *predictions, d
     if (predictions->weights == NULL) {
         size_t *counts = NULL;
         NEW(arena, counts, class_count);
-        tally_codes(predictions->actual.classes, predictions->count, class_count, counts);
+        count_codes(predictions->actual.summary, predictions->actual.classes, predictions->count,
+                    class_count, counts);
         for (size_t label = 0; label < class_count; label++) {
             (*totals)[label] = (*squares)[label] = (double)counts[label];
         }

@@ -39,7 +39,7 @@ static void row_costs(const MetricInput *input, size_t first, size_t count, doub
     }
 }
 
-/* The margins as shares of the total weight. */
+/* The margins as shares of the total weight. Any cells stay counts. */
 typedef struct Shares {
     const ModelPredictions *predictions;
     Confusion of;
@@ -215,6 +215,33 @@ Status margins_sample(Arena *arena, const ModelPredictions *predictions, const C
     return ASSAY_OK;
 }
 
+Status margins_count_values(Arena *arena, const MetricInput *input, MeanSample *sample) {
+    const Confusion *table = &((const Shares *)input->statistics)->of;
+    if (table->cells == NULL) {
+        return ASSAY_OK;
+    }
+    const ClassInfluence *source = sample->source;
+    const size_t width = table->class_count;
+    ValueCounts *counts = NULL;
+    double *values = NULL;
+    double *rows = NULL;
+    NEW(arena, counts, 1);
+    NEW_UNSET(arena, values, width * width);
+    NEW_UNSET(arena, rows, width * width);
+    *counts = (ValueCounts){source, 0, values, rows};
+    for (size_t actual = 0; actual < width; actual++) {
+        const ClassCounts *slope = &source->slopes[actual];
+        for (size_t said = 0; said < width; said++) {
+            values[counts->count] =
+                (actual == said) * slope->right + slope->actual + source->slopes[said].predicted;
+            rows[counts->count] = table->cells[actual * width + said];
+            counts->count += rows[counts->count] > 0;
+        }
+    }
+    sample->counts = counts;
+    return ASSAY_OK;
+}
+
 const Confusion *margins_shares(const MetricInput *input) {
     return &((const Shares *)input->statistics)->of;
 }
@@ -231,7 +258,8 @@ Status margins_influence(Context *context, const MetricInput *input, MeanSample 
     ClassCounts *slopes = NULL;
     NEW(context->arena, slopes, shares->of.class_count);
     (void)margins_slopes(shares->predictions, input->metric, shares->of, slopes);
-    return margins_sample(context->arena, shares->predictions, slopes, sample);
+    TRY(margins_sample(context->arena, shares->predictions, slopes, sample));
+    return margins_count_values(context->arena, input, sample);
 }
 
 typedef struct Cell {

@@ -33,6 +33,9 @@ double margins_slopes(const ModelPredictions *predictions, const Metric *metric,
 MUST_USE Status margins_sample(Arena *arena, const ModelPredictions *predictions,
                                const ClassCounts *slopes, MeanSample *sample);
 
+/* Gives such a sample its `counts`, if the statistics hold the whole table. O(classes^2). */
+MUST_USE Status margins_count_values(Arena *arena, const MetricInput *input, MeanSample *sample);
+
 bool metric_is_class_ratio(const Metric *metric);
 
 /* What one class adds to the sum of such a metric's mean over classes, and to its divisor. */

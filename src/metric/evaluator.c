@@ -1,6 +1,7 @@
 /* Measuring with any metric: a mean of row losses here, and the others by their own functions. */
 #include "metric/evaluator.h"
 
+#include "base/processor.h"
 #include "base/random.h"
 
 #include <math.h>
@@ -19,12 +20,40 @@ static void fill_losses(const void *source, size_t first, size_t count, double *
 }
 
 /* They keep their sign, for a negated loss. */
+KERNEL void square_values(double shrink, double factor, size_t count, double *values) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (values[i] * shrink) * (values[i] * shrink) * factor;
+    }
+}
+
+DISPATCH(square, square_values, (double shrink, double factor, size_t count, double *values),
+         (shrink, factor, count, values))
+
 static void fill_squares(const void *source, size_t first, size_t count, double *values) {
     const Terms *terms = source;
     fill_losses(source, first, count, values);
-    for (size_t i = 0; i < count; i++) {
-        values[i] = (values[i] * terms->shrink) * fabs(values[i] * terms->shrink) * terms->factor;
+    square(terms->shrink, terms->factor, count, values);
+}
+
+/* Whether the errors can be squared as they are. It is so if one of the first is not tiny, and the
+ * summaries of both columns show that none is huge; a pass over the rows is then spared. */
+static bool are_errors_tame(const ModelPredictions *predictions, const MeanSample *losses) {
+    const ColumnSummary *columns[] = {
+        summary_for(predictions->actual.summary, predictions->actual.values, predictions->count),
+        summary_for(predictions->model.summary, predictions->model.values, predictions->count)};
+    for (size_t side = 0; side < COUNT_OF(columns); side++) {
+        if (columns[side] == NULL || !(columns[side]->bound < 1e100)) {
+            return false;
+        }
     }
+    double values[BLOCK_ROWS];
+    const size_t count = sample_block(losses, 0, values);
+    for (size_t row = 0; row < count; row++) {
+        if (values[row] > 1e-50 && predictions->weights == NULL) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static Status terms_new(Context *context, const ModelPredictions *predictions, const Metric *metric,
@@ -35,12 +64,15 @@ static Status terms_new(Context *context, const ModelPredictions *predictions, c
     *sample = sample_of_rows(predictions);
     sample->fill = fill_losses;
     sample->source = *made = terms;
-    if (metric->type->root_of != NULL) {
+    if (metric->type->root_of == NULL) {
+        return ASSAY_OK;
+    }
+    if (!are_errors_tame(predictions, sample)) {
         SampleSums sums;
         TRY(sample_sums(context, sample, &sums));
         terms->shrink = 1 / sums.unit;
-        sample->fill = fill_squares;
     }
+    sample->fill = fill_squares;
     return ASSAY_OK;
 }
 

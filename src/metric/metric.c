@@ -84,7 +84,7 @@ static const char *lack_in_outputs(MetricNeed need, const ModelPredictions *pred
     case NEEDS_PROBABILITIES:
         break;
     }
-    if (model->probabilities != NULL || (has_scores && model->scores_are_probabilities)) {
+    if (has_class_probabilities(model) || (has_scores && model->scores_are_probabilities)) {
         return NULL;
     }
     return has_scores

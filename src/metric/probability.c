@@ -51,7 +51,7 @@ KERNEL void fill_logarithmic(const ModelPredictions *predictions, size_t first, 
 KERNEL void fill_quadratic(const ModelPredictions *predictions, size_t first, size_t count,
                            double factor, double *values) {
     const int32_t *actual = predictions->actual.classes + first;
-    if (predictions->model.probabilities == NULL) {
+    if (!has_class_probabilities(&predictions->model)) {
         const int32_t positive = scored_class(&predictions->actual);
         for (size_t i = 0; i < count; i++) {
             const double miss = (actual[i] == positive) - predictions->model.scores[first + i];
@@ -173,6 +173,7 @@ static void narrow_brier(const Metric *metric, const Target *target, Scale *scal
     const MetricType id##_metric = {.entry = {.name = #id, .summary = (words)},            \
                                     .need = NEEDS_PROBABILITIES,                           \
                                     .scale = {.lower_is_better = true, .maximum = (most)}, \
+                                    .traits = METRIC_READS_FLOATS,                         \
                                     .row_losses = row_losses,                              \
                                     .baseline = baseline_loss,                             \
                                     .no_information = chance_loss,                         \

@@ -15,6 +15,9 @@ static inline double probability_of(const ModelPredictions *predictions, size_t 
     if (model->probabilities != NULL) {
         return model->probabilities[row * predictions->actual.class_count + (size_t)label];
     }
+    if (model->float_probabilities != NULL) {
+        return model->float_probabilities[row * predictions->actual.class_count + (size_t)label];
+    }
     /* The score, or 1 less it, without a branch. */
     return __builtin_fabs((label != scored_class(&predictions->actual)) - model->scores[row]);
 }

@@ -3,12 +3,25 @@
 
 #include "base/ask.h"
 
+#include <string.h>
+
+/* From `prob_100` on, a class's number is no word that a header is known by. */
+static bool is_of_numbered_class(const Column *column) {
+    const char *number =
+        strncmp(column->name, "prob_", strlen("prob_")) == 0 ? column->name + strlen("prob_") : "";
+    return !column->is_row_index && strlen(number) > 2 &&
+           number[strspn(number, "0123456789")] == '\0';
+}
+
 Status resolver_open(Context *context, const Table *table, Resolver *resolver) {
     *resolver = (Resolver){.context = context, .table = table};
     NEW(context->arena, resolver->columns, table->column_count);
     for (size_t index = 0; index < table->column_count; index++) {
         resolver->columns[index].use = USE_SKIP;
-        if (!table->columns[index].is_row_index) {
+        if (index > 0 && is_of_numbered_class(&table->columns[index]) &&
+            is_of_numbered_class(&table->columns[index - 1])) {
+            resolver->columns[index].meanings = resolver->columns[index - 1].meanings;
+        } else if (!table->columns[index].is_row_index) {
             resolver->columns[index].meanings = header_meanings(table->columns[index].name);
         }
     }

@@ -41,6 +41,7 @@ typedef struct PredictionOptions {
     bool allows_other_folds; /* but those with other numbers of folds are kept apart */
     bool keeps_repeats;      /* repeats that all test the same ids stay splits, not pooled */
     bool defers_classes;     /* classes that follow from a threshold are not stored */
+    bool keeps_floats;       /* a matrix of probabilities need not be doubles */
     bool one_against_rest;   /* --positive, and so a score, may be for one of many classes */
 } PredictionOptions;
 

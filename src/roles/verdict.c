@@ -337,9 +337,69 @@ static Status choose_uses(Context *context, void *state, const Table *header, Co
     return ASSAY_OK;
 }
 
+/* Whether the rows cannot change the roles that the header gave: flags named the models, or no
+ * column is left over. */
+static bool roles_are_settled(const Verdict *verdict) {
+    const PredictionOptions *options = &verdict->options->predictions;
+    const Sheet *sheet = &verdict->sheet;
+    if (verdict->content != CONTENT_PREDICTIONS || options->actual == NULL ||
+        sheet->columns[SHEET_ACTUAL] == NULL || is_weka_predictions(sheet->table)) {
+        return false;
+    }
+    const Column *end = sheet->table->columns + sheet->table->column_count;
+    const Column *at = sheet->table->columns;
+    while (at < end && (at->is_row_index || resolved(sheet->resolver, at)->role != NULL)) {
+        at++;
+    }
+    return at == end || options->predicted.count + options->score.count > 0;
+}
+
+/* Beside two classes, many different whole numbers are scores. */
+static Status choose_array_uses(Arena *arena, Verdict *verdict) {
+    const PredictionOptions *options = &verdict->options->predictions;
+    const Sheet *sheet = &verdict->sheet;
+    if (!roles_are_settled(verdict) || sheet_asked_kind(sheet, options) > TARGET_CLASSES) {
+        return ASSAY_OK;
+    }
+    const Column *first = sheet->table->columns;
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    if (resolved(sheet->resolver, actual)->use != USE_LABELS) {
+        return ASSAY_OK;
+    }
+    NEW(arena, verdict->array_uses, sheet->table->column_count);
+    verdict->array_uses[actual - first] = ARRAY_AS_CLASSES;
+    for (const ModelColumns *model = sheet->models; model < sheet->models + sheet->model_count;
+         model++) {
+        if (model->predicted != NULL && !options->probability && isnan(options->threshold)) {
+            verdict->array_uses[model->predicted - first] =
+                resolver_facts(sheet->resolver, actual)->distinct > 2 ? ARRAY_AS_CLASSES
+                                                                      : ARRAY_AS_FEW_CLASSES;
+        }
+        for (size_t at = 0; at < model->probability_count && !model->score_is_logit; at++) {
+            const Column *column = model->probabilities[at].column;
+            if (text_starts_folded(column->name, "prob_")) {
+                verdict->array_uses[column - first] = ARRAY_AS_PROBABILITIES;
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status choose(Context *context, void *state, const Table *header, ColumnUse *uses) {
+    TRY(choose_uses(context, state, header, uses));
+    return choose_array_uses(context->arena, state);
+}
+
+static ArrayUse array_use(const void *state, size_t column) {
+    const Verdict *verdict = state;
+    return verdict->array_uses != NULL ? verdict->array_uses[column] : ARRAY_AS_NUMBERS;
+}
+
 ColumnChooser verdict_chooser(Verdict *verdict) {
-    return (ColumnChooser){
-        .choose = choose_uses, .state = verdict, .holds_scores = &verdict->holds_scores};
+    return (ColumnChooser){.choose = choose,
+                           .state = verdict,
+                           .holds_scores = &verdict->holds_scores,
+                           .array_use = array_use};
 }
 
 /* Where no header names the actual values, the rows may show them. The roles are then given anew.

@@ -25,7 +25,8 @@ typedef struct Verdict {
     Sheet sheet;       /* without a table if flags or a tool settled the matter */
     const Layout *layout;
     const Resolver *layout_header;
-    RoleTable roles; /* of the header, until the table is read */
+    RoleTable roles;      /* of the header, until the table is read */
+    ArrayUse *array_uses; /* by column; NULL if all are numbers */
 } Verdict;
 
 /* Judges the header and first cells as a file is read, and asks for the columns that its content

@@ -92,6 +92,17 @@ def test_damage_deep_in_a_long_log_is_placed(tmp_path, lines, damage, message):
         score_log(tmp_path, lines, threads=3)
 
 
+def test_with_a_named_metric_a_long_regression_is_drawn_from_a_sample():
+    actual = np.random.default_rng(0).normal(size=30_000)
+    predicted = actual / 2
+    named = assay.score(actual=actual, predicted=predicted, metric="rmse")
+    assert "a random 4,000 of the 30,000 rows" in named.render("html")
+    assert "a random" not in assay.score(actual=actual, predicted=predicted).render("html")
+    again = assay.score(actual=actual, predicted=predicted, metric="rmse")
+    predicted[:] = 0
+    assert again.render("svg:figure=residuals") == named.render("svg:figure=residuals")
+
+
 @pytest.mark.parametrize("labels", [[0, 1, 2], [3, 40, 41], [-5, 0, 10**6]])
 def test_splits_depend_only_on_the_order_of_the_classes(labels):
     codes = np.random.default_rng(0).integers(0, 3, 200)

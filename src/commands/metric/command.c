@@ -96,6 +96,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     Results results;
     ResultsOptions input = settings->input;
     input.takes_layouts = true;
+    input.predictions.keeps_floats = true;
     TRY(read_command_results(context, arguments, &input, &settings->metrics, &metrics, &results));
     if (results.prediction_count == 0) {
         return BAD_INPUT(context, "a metric is worked out from predictions, and the data holds "

@@ -33,6 +33,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                             .finds_slices = settings->input.predictions.slices};
     ResultsOptions input = settings->input;
     input.predictions.defers_classes = true;
+    input.predictions.keeps_floats = input.predictions.by.count == 0 && !input.predictions.slices;
     input.takes_layouts = true;
     input.scores.takes_reducers = true;
     Results results;

@@ -1,8 +1,9 @@
 /* Scoring all that was read, and finding what lies behind the metrics. */
 #include "commands/score/compute.h"
+#include "base/random.h"
 #include "commands/score/left_out.h"
 
-enum { MAX_MATRIX_CLASSES = 1000 };
+enum { MAX_MATRIX_CLASSES = 1000, SAMPLED_POINTS = 4000, MAX_UNSAMPLED_POINTS = 20000 };
 
 /* Means over different mixes of tasks could not be set side by side. */
 static Status add_overall(Context *context, const Results *results, const ScoreOptions *options,
@@ -179,11 +180,37 @@ Status score_classifiers(Context *context, const Results *results, const Interva
     return ASSAY_OK;
 }
 
+/* One random row from each of so many equal stretches, so that no period of the rows is followed.
+ */
+static Status sample_points(Context *context, ModelPredictions *predictions) {
+    int32_t rows[SAMPLED_POINTS];
+    Random random = random_stream(context->seed, "points drawn", 0);
+    for (size_t i = 0; i < SAMPLED_POINTS; i++) {
+        const size_t first = i * predictions->count / SAMPLED_POINTS;
+        const size_t end = (i + 1) * predictions->count / SAMPLED_POINTS;
+        rows[i] = (int32_t)(first + random_below(&random, (uint32_t)(end - first)));
+    }
+    const Predictions all = {.row_count = predictions->count,
+                             .actual = predictions->actual,
+                             .weights = predictions->weights,
+                             .model_count = 1,
+                             .models = &predictions->model};
+    Predictions sample;
+    TRY(predictions_select(context, &all, rows, SAMPLED_POINTS, &sample));
+    *predictions = model_predictions(&sample, 0);
+    return ASSAY_OK;
+}
+
 Status score_residuals(Context *context, ScoreFindings *findings) {
     for (size_t i = 0; i < findings->prediction_card_count; i++) {
         CardDetails *details = &findings->details[i];
         if (details->predictions.actual.kind == TARGET_NUMBERS &&
             details->predictions.model.values != NULL) {
+            if (findings->cards.metrics_were_chosen &&
+                details->predictions.count > MAX_UNSAMPLED_POINTS) {
+                details->sampled_from = details->predictions.count;
+                TRY(sample_points(context, &details->predictions));
+            }
             NEW(context->arena, details->residuals, 1);
             bin_residuals(&details->predictions, details->residuals);
         }

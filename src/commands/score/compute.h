@@ -33,6 +33,7 @@ typedef struct CardDetails {
     ClassEstimates *classes;
     Reliability *reliability;
     BinnedResiduals *residuals;
+    size_t sampled_from; /* the rows, if `predictions` has become a sample to draw; else 0 */
 } CardDetails;
 
 typedef struct ScoreFindings {
@@ -65,7 +66,7 @@ MUST_USE Status score_predictions(Context *context, const Predictions *predictio
 
 /* Estimates the open cards, one for each model: on all rows, or as the mean over folds. */
 MUST_USE Status fill_scorecards(Context *context, const Predictions *predictions,
-                           const IntervalOptions *intervals, bool by_fold, Scorecard *cards);
+                                const IntervalOptions *intervals, bool by_fold, Scorecard *cards);
 
 /* Gives each model's card its subgroups and their gaps. Every subgroup has rows. */
 MUST_USE Status score_subgroups(Context *context, const Predictions *predictions,

@@ -187,6 +187,16 @@ static Status check_time_order(Context *context, const ResultsOptions *options,
                                     "set, not for folds, totals or logs; leave it out");
 }
 
+/* With no metric named, all are measured. */
+static bool all_take_floats(MetricList metrics) {
+    bool all_do = metrics.count > 0;
+    for (size_t i = 0; i < metrics.count; i++) {
+        const MetricType *type = metrics.items[i]->type;
+        all_do &= type->need == NEEDS_CLASSES || (type->traits & METRIC_READS_FLOATS);
+    }
+    return all_do;
+}
+
 Status read_command_results(Context *context, const Arguments *arguments,
                             const ResultsOptions *options, const TextList *names,
                             MetricList *metrics, Results *results) {
@@ -204,6 +214,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
     ResultsOptions input = *options;
     input.predictions.implied_problem =
         parsed != ASSAY_OK || metrics->count == 0 ? -1 : (int)metric_target_kind(metrics->items[0]);
+    input.predictions.keeps_floats &= parsed == ASSAY_OK && all_take_floats(*metrics);
     input.scores.metric = asked.count > 0 ? asked.items[0] : NULL;
     input.scores.find_scale = find_scale;
     input.scores.keeps_runs = keeps_runs;

@@ -257,6 +257,9 @@ static Status summarise_slopes(Context *context, const Classes *classes, const C
                                SampleSummary *summary) {
     MeanSample sample = sample_of_rows(classes->predictions);
     TRY(sample_slopes(context->arena, classes, slopes, &sample));
+    const MetricInput input =
+        evaluator_input(classes->statistic->evaluator, classes->statistic->metric);
+    TRY(margins_count_values(context->arena, &input, &sample));
     return summarise_sample(context, sample,
                             sample.clusters != NULL ? VARIANCE_CR2 : VARIANCE_SANDWICH,
                             classes->statistic->balanced, summary);

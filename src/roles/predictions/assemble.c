@@ -109,7 +109,7 @@ static Status settle_decisions(Arena *arena, const Predictions *predictions, Mod
     }
     bool can_rank = true;
     for (size_t model = 0; model < predictions->model_count; model++) {
-        can_rank &= models[model].probabilities != NULL;
+        can_rank &= has_class_probabilities(&models[model]);
     }
     size_t *sizes = NULL;
     NEW(arena, sizes, actual->class_count);
@@ -148,6 +148,7 @@ static Status add_predictions(Assembly *assembly, SheetList sheets, const Target
     result.actual.classes = actual->type == COLUMN_NOMINAL ? actual->codes : NULL;
     result.actual.events =
         target->kind == TARGET_TIMES ? design.columns[SHEET_EVENT]->numbers : NULL;
+    result.actual.summary = actual->summary;
     for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
         TRY(check_times(context, sheet, assembly->options->scores.time != NULL, &design));
         for (size_t model = 0; model < sheet->model_count; model++) {
@@ -315,7 +316,8 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
         }
     }
     size_t next = 0; /* the covariates are in the table's order, and any that were lent follow */
-    for (size_t index = 0; index < table->column_count && !is_weka_predictions(table); index++) {
+    const bool is_weka = is_weka_predictions(table);
+    for (size_t index = 0; index < table->column_count && !is_weka; index++) {
         const Column *column = &table->columns[index];
         if (next < file->covariate_count && file->covariates[next].column.name == column->name) {
             TRY(add_quoted(arena, column,
@@ -375,7 +377,7 @@ static Status refuse_needless_flags(Context *context, const ResultsOptions *opti
         has_splits |= predictions->splits != NULL;
         for (size_t model = 0; model < predictions->model_count; model++) {
             has_scores |= predictions->models[model].scores != NULL ||
-                          predictions->models[model].probabilities != NULL;
+                          has_class_probabilities(&predictions->models[model]);
         }
     }
     if (!isnan(options->scores.test_fraction) && !has_splits && results->scores == NULL) {

@@ -20,6 +20,10 @@ static void take_class_columns(Sheet *sheet, ModelColumns found) {
 }
 
 const char *class_after_prefix(Arena *arena, const char *name) {
+    const size_t usual = strlen("prob_"); /* of which there may be thousands */
+    if (strncmp(name, "prob_", usual) == 0 && name[usual] != '\0') {
+        return name + usual;
+    }
     const bool is_dotted = *name == '.';
     const size_t length = is_dotted + strcspn(name + is_dotted, separators);
     const char *prefix = arena_copy_bytes(arena, name, length);

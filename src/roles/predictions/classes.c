@@ -298,7 +298,9 @@ static Status order_probabilities(Census *census, const Sheet *sheet, ModelColum
                 sheet->table->source, slot->column->name, entry->column->name, entry->class_name);
         }
         *slot = *entry;
-        TRY(sheet_need_numbers(census->context, sheet, &slot->column));
+        if (slot->column->type != COLUMN_ARRAY) {
+            TRY(sheet_need_numbers(census->context, sheet, &slot->column));
+        }
     }
     for (size_t label = 0; names->count > 2 && label < names->count; label++) {
         if (ordered[label].column == NULL) {

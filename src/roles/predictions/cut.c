@@ -36,7 +36,9 @@ static bool may_have_gaps(const void *source, size_t first, size_t end) {
 
 static Status find_column_gaps(Context *context, const Column *column, size_t row_count,
                                Gaps *gaps) {
-    if (column == NULL || !scan_finds_row(context, row_count, may_have_gaps, column)) {
+    if (column == NULL || column->type == COLUMN_ARRAY ||
+        column_summary(column, row_count) != NULL ||
+        !scan_finds_row(context, row_count, may_have_gaps, column)) {
         return ASSAY_OK;
     }
     for (size_t row = 0; row < row_count; row++) {

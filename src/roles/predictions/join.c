@@ -186,6 +186,10 @@ static Status keep_shared(Context *context, SheetList sheets, const Matching *ma
 
 /* The first row at which two columns differ, or `count`. */
 static size_t first_difference(const Column *a, const Column *b, size_t count) {
+    if (a->type == COLUMN_NUMERIC ? a->numbers == b->numbers
+                                  : memcmp(a->codes, b->codes, count * sizeof *a->codes) == 0) {
+        return count;
+    }
     size_t row = 0;
     if (a->type == COLUMN_NUMERIC) {
         while (row < count &&
@@ -301,6 +305,16 @@ static Status refuse_counts(Context *context, const Sheet *sheet) {
                sheet->table->source);
 }
 
+/* Whether they have no ids and lack no row, so that each row is already in its place. */
+static bool are_aligned(SheetList sheets) {
+    for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
+        if (sheet->places != NULL || sheet->row_count != sheets.items->place_count) {
+            return false;
+        }
+    }
+    return !sheets_all_have(sheets, SHEET_ID);
+}
+
 Status join_sheets(Context *context, SheetList sheets, const PredictionOptions *options,
                    bool *joined) {
     const bool needs_pairing = options->needs_pairing;
@@ -326,12 +340,14 @@ Status join_sheets(Context *context, SheetList sheets, const PredictionOptions *
     if (odd != NULL) {
         return keep_apart(context, options, joined);
     }
-    Matching matching;
+    const bool needs_matching = !are_aligned(sheets);
+    Matching matching = {.code_count = sheets.items->row_count,
+                         .shared_count = sheets.items->row_count};
     SheetList shared = sheets;
-    TRY(match_rows(context, sheets, &matching));
+    TRY(needs_matching ? match_rows(context, sheets, &matching) : ASSAY_OK);
     NEW(context->arena, shared.items, sheets.count);
     memcpy(shared.items, sheets.items, sheets.count * sizeof *sheets.items);
-    TRY(keep_shared(context, shared, &matching));
+    TRY(needs_matching ? keep_shared(context, shared, &matching) : ASSAY_OK);
     const size_t count = matching.shared_count;
     bool agree = true;
     bool loses_rows = false;

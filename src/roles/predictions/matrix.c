@@ -6,6 +6,7 @@
 
 #include "base/ask.h"
 #include "base/number.h"
+#include "data/array.h"
 #include "data/label.h"
 #include "formats/reader.h"
 #include "roles/predictions/sheet.h"
@@ -102,6 +103,15 @@ static bool has_row(Arena *arena, const char *const *rows, size_t row_count, con
     return row < row_count;
 }
 
+/* A quick way to rule out a caller's many columns of probabilities. */
+static bool starts_with_fraction(const Column *column) {
+    double first = 0;
+    if (column->array != NULL && column->level_count > 0) {
+        array_numbers(column->array, 0, 1, &first);
+    }
+    return first > floor(first);
+}
+
 /* Whether a column of counts is headed by the class. */
 static bool has_counts_of(const Resolver *header, const char *name) {
     Arena *arena = header->context->arena;
@@ -109,7 +119,8 @@ static bool has_counts_of(const Resolver *header, const char *name) {
     MatrixRows side = MATRIX_UNSTATED;
     const char *label = class_in_name(arena, name, &side);
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        if (labels_equal(class_in_name(arena, at->name, &side), label)) {
+        if (!starts_with_fraction(at) &&
+            labels_equal(class_in_name(arena, at->name, &side), label)) {
             const ColumnFacts *counts = resolver_facts(header, at);
             return counts->are_whole && counts->least >= 0 && counts->greatest > 1;
         }
@@ -145,7 +156,10 @@ static bool lists_classes(const Resolver *header, const Column *column) {
 static const Column *class_column(const Resolver *header) {
     const Table *table = header->table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        if (lists_classes(header, at)) {
+        const uint8_t *strengths = resolved(header, at)->meanings.strengths;
+        const bool names_side =
+            strengths[MEANS_ACTUAL] != NAME_ABSENT || strengths[MEANS_PREDICTED] != NAME_ABSENT;
+        if ((names_side || !starts_with_fraction(at)) && lists_classes(header, at)) {
             return at;
         }
     }

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/scan.h"
+#include "data/array.h"
 #include "roles/predictions/kinds.h"
 #include <math.h>
 #include <string.h>
@@ -98,35 +99,136 @@ static Status check_sums(Context *context, const Sheet *sheet, const ModelColumn
     return ASSAY_OK;
 }
 
-static Status gather_probabilities(Context *context, const Sheet *sheet,
-                                   const ModelColumns *columns, const Target *target,
-                                   ModelOutputs *outputs) {
-    const size_t count = sheet->row_count;
-    const size_t width = columns->probability_count;
-    double *matrix = NULL;
-    NEW_UNSET(context->arena, matrix, count * width);
-    for (size_t label = 0; label < width; label++) {
-        const Column *own = columns->probabilities[label].column;
-        const Column *column = own != NULL ? own : columns->probabilities[1 - label].column;
-        const double *values = NULL;
-        TRY(as_fractions(context->arena, column, count, &values));
-        TRY(check_range(context, sheet, column, values));
-        for (size_t row = 0; row < count; row++) {
-            matrix[row * width + label] = own != NULL ? values[row] : 1 - values[row];
+typedef struct Gathering {
+    const ModelColumns *columns;
+    size_t row_count;
+    size_t piece_rows;
+    double *matrix;
+} Gathering;
+
+/* A few rows of every column at a time, so that the rows being written stay in the cache. */
+static Status gather_piece(Context *context, void *shared, size_t piece) {
+    enum { STEP = 64 };
+    const Gathering *job = shared;
+    const size_t width = job->columns->probability_count;
+    const size_t first = piece * job->piece_rows;
+    const size_t end =
+        job->row_count - first < job->piece_rows ? job->row_count : first + job->piece_rows;
+    for (size_t row = first; row < end; row += STEP) {
+        const size_t count = end - row < STEP ? end - row : STEP;
+        for (size_t label = 0; label < width; label++) {
+            const Column *own = job->columns->probabilities[label].column;
+            const Column *column =
+                own != NULL ? own : job->columns->probabilities[1 - label].column;
+            const Array array =
+                column->type == COLUMN_ARRAY ? *column->array : array_of_doubles(column->numbers);
+            double values[STEP];
+            array_numbers(&array, row, count, values);
+            for (size_t i = 0; column->is_percent && i < count; i++) {
+                values[i] /= 100;
+            }
+            for (size_t i = 0; i < count; i++) {
+                job->matrix[(row + i) * width + label] = own != NULL ? values[i] : 1 - values[i];
+            }
         }
-        TRY(progress_poll(context));
     }
-    outputs->probabilities = matrix;
-    if (width == 2) {
-        double *scores = NULL;
-        NEW_UNSET(context->arena, scores, count);
-        for (size_t row = 0; row < count; row++) {
-            scores[row] = matrix[row * 2 + (size_t)target->positive];
+    return progress_poll(context);
+}
+
+/* Finds the first fault of probabilities that are not plainly sound, if they have one. */
+static Status check_probabilities(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                                  const double *matrix) {
+    for (size_t label = 0; label < columns->probability_count; label++) {
+        const Column *column = columns->probabilities[label].column;
+        const double *values = NULL;
+        if (column != NULL && column->type == COLUMN_NUMERIC) {
+            TRY(as_fractions(context->arena, column, sheet->row_count, &values));
+            TRY(check_range(context, sheet, column, values));
+            TRY(progress_poll(context));
         }
-        outputs->scores = scores;
-        outputs->scores_are_probabilities = true;
     }
     return check_sums(context, sheet, columns, matrix);
+}
+
+/* The summary of a caller's matrix, if these columns are all of it, in its order; else NULL. */
+static const ColumnSummary *whole_matrix(const ModelColumns *columns, size_t row_count) {
+    const Column *first = columns->probabilities->column;
+    for (size_t label = 0; label < columns->probability_count; label++) {
+        const Column *column = columns->probabilities[label].column;
+        if (column == NULL || column->type != COLUMN_ARRAY || column != first + label) {
+            return NULL;
+        }
+    }
+    const ColumnSummary *summary = summary_for(first->summary, first->array->cells, row_count);
+    return summary != NULL && summary->level_count == columns->probability_count ? summary : NULL;
+}
+
+typedef struct Widening {
+    Array floats;
+    size_t count;
+    double *doubles;
+} Widening;
+
+static Status widen_piece(Context *context, void *shared, size_t piece) {
+    const Widening *job = shared;
+    const size_t first = piece * PIECE_ROWS;
+    array_numbers(&job->floats, first,
+                  job->count - first < PIECE_ROWS ? job->count - first : PIECE_ROWS,
+                  job->doubles + first);
+    return progress_poll(context);
+}
+
+static Status borrow_matrix(Context *context, const Array *matrix, size_t cell_count,
+                            bool keeps_floats, ModelOutputs *outputs) {
+    if (matrix->type == ASSAY_FLOAT64) {
+        outputs->probabilities = (const void *)matrix->cells;
+        return ASSAY_OK;
+    }
+    if (keeps_floats) {
+        outputs->float_probabilities = (const void *)matrix->cells;
+        return ASSAY_OK;
+    }
+    Widening job = {{matrix->cells, ASSAY_FLOAT32, sizeof(float)}, cell_count, NULL};
+    NEW_UNSET(context->arena, job.doubles, cell_count);
+    outputs->probabilities = job.doubles;
+    return parallel_for(context, (cell_count + PIECE_ROWS - 1) / PIECE_ROWS, widen_piece, &job);
+}
+
+/* `*likeliest` gets each row's most probable class if that was found on the way, else NULL. */
+static Status take_probabilities(Context *context, const Sheet *sheet, const ModelColumns *columns,
+                                 bool keeps_floats, ModelOutputs *outputs,
+                                 const int32_t **likeliest) {
+    const size_t count = sheet->row_count;
+    const size_t width = columns->probability_count;
+    const ColumnSummary *summary = whole_matrix(columns, count);
+    if (summary != NULL) {
+        *likeliest = summary->likeliest;
+        return borrow_matrix(context, columns->probabilities->column->array, count * width,
+                             keeps_floats, outputs);
+    }
+    Gathering job = {columns, count, CHECKED_ROWS + PIECE_ROWS / width, NULL};
+    NEW_UNSET(context->arena, job.matrix, count * width);
+    TRY(parallel_for(context, (count + job.piece_rows - 1) / job.piece_rows, gather_piece, &job));
+    outputs->probabilities = job.matrix;
+    Array matrix = array_of_doubles(job.matrix);
+    matrix.stride *= (ptrdiff_t)width;
+    TRY(array_likeliest(context, &matrix, count, width, likeliest));
+    return *likeliest != NULL && columns->probabilities[0].column != NULL &&
+                   columns->probabilities[width - 1].column != NULL
+               ? ASSAY_OK
+               : check_probabilities(context, sheet, columns, job.matrix);
+}
+
+static Status take_positive_scores(Arena *arena, size_t count, const Target *target,
+                                   ModelOutputs *outputs) {
+    double *scores = NULL;
+    NEW_UNSET(arena, scores, count);
+    for (size_t row = 0; row < count; row++) {
+        scores[row] = outputs->probabilities[row * 2 + (size_t)target->positive];
+    }
+    outputs->scores = scores;
+    outputs->scores_are_probabilities = true;
+    return ASSAY_OK;
 }
 
 static void note_disagreement(Context *context, const Sheet *sheet, const ModelColumns *columns,
@@ -248,7 +350,6 @@ static Status decide_classes(Context *context, size_t count, const Target *targe
         TRY(row % CHECKED_ROWS == 0 ? progress_poll(context) : ASSAY_OK);
     }
     outputs->classes = classes;
-    outputs->decision_is_assumed = true;
     return ASSAY_OK;
 }
 
@@ -258,6 +359,7 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
     switch (target->kind) {
     case TARGET_NUMBERS:
         outputs->values = columns->has_only_quantiles ? NULL : columns->predicted->numbers;
+        outputs->summary = columns->has_only_quantiles ? NULL : columns->predicted->summary;
         return target->levels != NULL && columns->quantile_count > 0
                    ? make_quantiles(context, sheet, columns, outputs)
                    : ASSAY_OK;
@@ -273,8 +375,13 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
         break;
     }
     outputs->classes = columns->predicted != NULL ? columns->predicted->codes : NULL;
+    const int32_t *likeliest = NULL;
     if (columns->probability_count > 0) {
-        TRY(gather_probabilities(context, sheet, columns, target, outputs));
+        const bool is_pair = columns->probability_count == 2;
+        const bool keeps_floats = options->keeps_floats && !is_pair && target->costs == NULL;
+        TRY(take_probabilities(context, sheet, columns, keeps_floats, outputs, &likeliest));
+        TRY(is_pair ? take_positive_scores(context->arena, sheet->row_count, target, outputs)
+                    : ASSAY_OK);
     } else if (columns->score != NULL) {
         TRY(take_scores(context, sheet, columns, options, outputs));
         if (columns->score_is_confidence && outputs->classes != NULL) {
@@ -294,8 +401,12 @@ Status make_outputs(Context *context, const Sheet *sheet, const ModelColumns *co
                    ? ASSAY_OK
                    : classes_by_threshold(context, sheet->row_count, target->positive, outputs);
     }
-    if (outputs->classes == NULL && outputs->probabilities != NULL) {
-        return decide_classes(context, sheet->row_count, target, outputs);
+    if (outputs->classes == NULL && has_class_probabilities(outputs)) {
+        outputs->classes = likeliest;
+        outputs->decision_is_assumed = true;
+        return likeliest != NULL && target->costs == NULL
+                   ? ASSAY_OK
+                   : decide_classes(context, sheet->row_count, target, outputs);
     }
     return ASSAY_OK;
 }

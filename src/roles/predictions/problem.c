@@ -15,7 +15,11 @@ static bool are_binary(const WholeNumbers *seen) {
 }
 
 static bool has_fractions(const Column *column, size_t row_count) {
-    size_t row = column != NULL && column->type == COLUMN_NUMERIC ? 0 : row_count;
+    if (column == NULL || column->type != COLUMN_NUMERIC) {
+        return false;
+    }
+    const ColumnSummary *summary = column_summary(column, row_count);
+    size_t row = summary != NULL && summary->are_integers ? row_count : 0;
     while (row < row_count && column->numbers[row] == floor(column->numbers[row])) {
         row++;
     }

@@ -139,13 +139,21 @@ size_t count_listings(const Column *column, size_t row_count) {
     enum { MAX_LISTINGS = 50, MIN_CELLS = 3 };
     for (size_t count = MAX_LISTINGS; count > 1; count--) {
         const size_t length = row_count / count;
-        bool is_stacked = row_count % count == 0 && length >= MIN_CELLS;
-        bool is_interleaved = is_stacked;
-        for (size_t row = 0; row < row_count && (is_stacked || is_interleaved); row++) {
-            is_stacked &= cell_value(column, row) == cell_value(column, row % length);
-            is_interleaved &= cell_value(column, row) == cell_value(column, row - row % count);
+        if (row_count % count != 0 || length < MIN_CELLS) {
+            continue;
         }
-        if (is_stacked || is_interleaved) {
+        size_t stacked = length;
+        while (stacked < row_count &&
+               cell_value(column, stacked) == cell_value(column, stacked - length)) {
+            stacked++;
+        }
+        size_t interleaved = 0;
+        while (interleaved < row_count &&
+               cell_value(column, interleaved) ==
+                   cell_value(column, interleaved - interleaved % count)) {
+            interleaved++;
+        }
+        if (stacked == row_count || interleaved == row_count) {
             return count;
         }
     }

@@ -3,6 +3,16 @@
 
 #include "report/points.h"
 
+static const char *caption(Arena *arena, const CardDetails *details, const char *text) {
+    return details->sampled_from == 0
+               ? text
+               : phrase(arena,
+                        "%s Drawn from a random %s of the %s rows, so rare outliers may be "
+                        "missing; all are drawn when no metric is named.",
+                        text, number_count(details->predictions.count).text,
+                        number_count(details->sampled_from).text);
+}
+
 static Status draw_residuals(Arena *arena, const CardDetails *details, const char *name,
                              const char *whose, Report *report) {
     const ModelPredictions *predictions = &details->predictions;
@@ -11,11 +21,13 @@ static Status draw_residuals(Arena *arena, const CardDetails *details, const cha
     for (size_t row = 0; row < predictions->count; row++) {
         residuals[row] = predictions->actual.values[row] - predictions->model.values[row];
     }
-    Figure *figure = report_figure(
-        report, name, phrase(arena, "Residuals of %s", whose),
-        "A mean that strays from zero shows a pattern that the model missed. A band that widens "
-        "shows where its predictions are less sure.",
-        (Axis){.label = "predicted"}, (Axis){.label = "actual \u2212 predicted"});
+    Figure *figure =
+        report_figure(report, name, phrase(arena, "Residuals of %s", whose),
+                      caption(arena, details,
+                              "A mean that strays from zero shows a pattern that the model missed. "
+                              "A band that widens "
+                              "shows where its predictions are less sure."),
+                      (Axis){.label = "predicted"}, (Axis){.label = "actual \u2212 predicted"});
     figure_add(
         figure,
         &(Series){.count = predictions->count, .x = predictions->model.values, .y = residuals});
@@ -37,17 +49,19 @@ static Status draw_residuals(Arena *arena, const CardDetails *details, const cha
     return ASSAY_OK;
 }
 
-static void draw_predictions(Arena *arena, const ModelPredictions *predictions, const char *name,
+static void draw_predictions(Arena *arena, const CardDetails *details, const char *name,
                              const char *whose, Report *report) {
+    const ModelPredictions *predictions = &details->predictions;
     const double *predicted = predictions->model.values;
     const double *actual = predictions->actual.values;
     const ValueRange range = range_widen(range_widen(EMPTY_RANGE, predicted, predictions->count),
                                          actual, predictions->count);
     const double ends[] = {range.least, range.greatest};
-    Figure *figure = report_figure(
-        report, name, phrase(arena, "Predictions of %s", whose),
-        "Each point is a row, or several that coincide. A perfect model's lie on the diagonal.",
-        (Axis){.label = "predicted"}, (Axis){.label = "actual"});
+    Figure *figure = report_figure(report, name, phrase(arena, "Predictions of %s", whose),
+                                   caption(arena, details,
+                                           "Each point is a row, or several that coincide. A "
+                                           "perfect model's lie on the diagonal."),
+                                   (Axis){.label = "predicted"}, (Axis){.label = "actual"});
     figure_add(figure, &(Series){.count = predictions->count, .x = predicted, .y = actual});
     figure_add(
         figure,
@@ -65,8 +79,8 @@ Status draw_regressions(Context *context, const ScoreFindings *findings, Report 
             const ArenaMark mark = arena_mark(arena);
             const char *whose = model_on_dataset(arena, card->model, card->dataset);
             TRY(allocated(whose));
-            draw_predictions(arena, &details->predictions,
-                             figure_file_name(arena, "predicted", whose, count), whose, report);
+            draw_predictions(arena, details, figure_file_name(arena, "predicted", whose, count),
+                             whose, report);
             TRY(draw_residuals(arena, details, figure_file_name(arena, "residuals", whose, count),
                                whose, report));
             arena_rewind(arena, mark);

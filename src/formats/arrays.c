@@ -1,0 +1,263 @@
+/* One parallel pass over a caller's arrays, which copies only what is not already packed doubles,
+ * and leaves a summary that spares later steps theirs. */
+#include "formats/arrays.h"
+
+#include "base/dictionary.h"
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "base/processor.h"
+#include "data/array.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A task takes a tile of rows and columns. It goes across the columns a block of rows at a time, so
+ * that a matrix stored by rows is fetched once. */
+enum { BLOCK_ROWS = 512, TILE_ROWS = 32768, TILE_COLUMNS = 32, LANES = 4 };
+
+typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
+
+/* Fewer are not worth starting a thread for. */
+enum { MIN_SHARED_CELLS = 1 << 18 };
+
+/* Of the distances from a column's first value. */
+typedef struct Sums {
+    double distances;
+    double squares;
+} Sums;
+
+typedef struct Reading {
+    Column *column;
+    double *copy; /* NULL if the cells are used in place */
+    double first;
+    Sums *sums; /* by tile of rows */
+} Reading;
+
+typedef struct Pass {
+    Reading *readings;
+    size_t count;
+    size_t row_count;
+    size_t row_tiles;
+} Pass;
+
+KERNEL void add_distances(const double *values, size_t count, double first, Sums *sums) {
+    enum { SIDES = 2, STEP = SIDES * LANES };
+    Lanes distances[SIDES] = {0};
+    Lanes squares[SIDES] = {0};
+    size_t at = 0;
+    for (; at + STEP <= count; at += STEP) {
+        for (size_t side = 0; side < SIDES; side++) {
+            const Lanes distance = *(const Lanes *)&values[at + side * LANES] - first;
+            distances[side] += distance;
+            squares[side] += distance * distance;
+        }
+    }
+    Sums total = *sums;
+    for (; at < count; at++) {
+        total.distances += values[at] - first;
+        total.squares += (values[at] - first) * (values[at] - first);
+    }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        total.distances += distances[0][lane] + distances[1][lane];
+        total.squares += squares[0][lane] + squares[1][lane];
+    }
+    *sums = total;
+}
+
+DISPATCH(sum_distances, add_distances,
+         (const double *values, size_t count, double first, Sums *sums),
+         (values, count, first, sums))
+
+static size_t lesser(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static Status read_tile(Context *context, void *shared, size_t task) {
+    (void)context;
+    const Pass *pass = shared;
+    const size_t tile = task % pass->row_tiles;
+    const size_t first_column = task / pass->row_tiles * TILE_COLUMNS;
+    const size_t columns = lesser(TILE_COLUMNS, pass->count - first_column);
+    const size_t end = lesser((tile + 1) * TILE_ROWS, pass->row_count);
+    const Reading *readings = pass->readings + first_column;
+    Sums sums[TILE_COLUMNS] = {0};
+    for (size_t row = tile * TILE_ROWS; row < end; row += BLOCK_ROWS) {
+        const size_t count = lesser(BLOCK_ROWS, end - row);
+        for (size_t i = 0; i < columns; i++) {
+            const Column *column = readings[i].column;
+            if (readings[i].copy != NULL) {
+                array_numbers(column->array, row, count, readings[i].copy + row);
+            }
+            sum_distances(column->numbers + row, count, readings[i].first, &sums[i]);
+        }
+    }
+    for (size_t i = 0; i < columns; i++) {
+        readings[i].sums[tile] = sums[i];
+    }
+    return ASSAY_OK;
+}
+
+/* Such integers are ids or hashes. */
+static Status spell_integers(Context *context, size_t row_count, Column *column) {
+    Dictionary words = {.arena = context->arena};
+    int32_t *codes = NULL;
+    NEW_UNSET(context->arena, codes, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        const char *text = array_cell_text(context->arena, column->array, row);
+        TRY(allocated(text));
+        TRY(dictionary_add(&words, text, strlen(text), &codes[row]));
+        TRY(progress_poll(context));
+    }
+    *column = (Column){.name = column->name,
+                       .type = COLUMN_NOMINAL,
+                       .codes = codes,
+                       .levels = words.names,
+                       .level_count = words.count,
+                       .is_row_index = column->is_row_index,
+                       .is_raw = true};
+    return ASSAY_OK;
+}
+
+/* NaN where the sums cannot give it to eight digits. */
+static double deviation_of(Sums sums, size_t count) {
+    const double mean = sums.distances / (double)count;
+    const double square = sums.squares / (double)count;
+    const double variance = square - mean * mean;
+    return square > 1e-200 && variance > 1e-3 * square ? sqrt(variance) : NAN;
+}
+
+/* Only where the sums leave room for an odd value are the rows looked at again. */
+static Status finish_column(Context *context, const Table *table, const Pass *pass,
+                            const Reading *reading) {
+    Column *column = reading->column;
+    Sums sums = {0};
+    for (size_t tile = 0; tile < pass->row_tiles; tile++) {
+        sums.distances += reading->sums[tile].distances;
+        sums.squares += reading->sums[tile].squares;
+    }
+    const bool is_finite = isfinite(sums.squares);
+    const bool are_integers =
+        column->array->type != ASSAY_FLOAT64 && column->array->type != ASSAY_FLOAT32;
+    const double bound = fabs(reading->first) + sqrt(sums.squares);
+    const bool may_be_inexact = are_integers && bound > 0x1p52;
+    for (size_t row = 0; may_be_inexact && row < table->row_count; row++) {
+        if (array_cell_is_inexact(column->array, row)) {
+            return spell_integers(context, table->row_count, column);
+        }
+    }
+    for (size_t row = 0; !is_finite && row < table->row_count; row++) {
+        if (isinf(column->numbers[row])) {
+            return BAD_INPUT(context, INFINITE_CELL, table->name, row, column->name);
+        }
+    }
+    column->type = COLUMN_NUMERIC;
+    column->array = NULL;
+    if (is_finite) {
+        ColumnSummary *summary = NULL;
+        NEW(context->arena, summary, 1);
+        *summary =
+            (ColumnSummary){column->numbers, table->row_count, .are_integers = are_integers,
+                            .bound = bound, .deviation = deviation_of(sums, table->row_count)};
+        column->summary = summary;
+    }
+    return ASSAY_OK;
+}
+
+static bool is_in_place(const Array *array) {
+    return array->type == ASSAY_FLOAT64 && array_is_packed(array, 1);
+}
+
+/* The copies share one allocation, which can have huge pages. None is at its start, so that
+ * arena_release of a column frees nothing. */
+static Status place_copies(Arena *arena, const Pass *pass) {
+    size_t copy_count = 0;
+    for (size_t i = 0; i < pass->count; i++) {
+        copy_count += !is_in_place(pass->readings[i].column->array);
+    }
+    double *copies = NULL;
+    NEW_UNSET(arena, copies, 2 + copy_count * pass->row_count);
+    copies += 2;
+    for (Reading *at = pass->readings; at < pass->readings + pass->count; at++) {
+        const Array *array = at->column->array;
+        at->copy = is_in_place(array) ? NULL : copies;
+        at->column->numbers = at->copy != NULL ? at->copy : (const void *)array->cells;
+        copies += at->copy != NULL ? pass->row_count : 0;
+        array_numbers(array, 0, 1, &at->first);
+        NEW_UNSET(arena, at->sums, pass->row_tiles);
+    }
+    return ASSAY_OK;
+}
+
+static Status read_numbers(Context *context, const Table *table, const Pass *pass) {
+    TRY(place_copies(context->arena, pass));
+    Context own = *context;
+    own.threads = pass->count * pass->row_count < MIN_SHARED_CELLS ? 1 : context->threads;
+    const size_t column_tiles = (pass->count + TILE_COLUMNS - 1) / TILE_COLUMNS;
+    TRY(parallel_for(&own, pass->row_tiles * column_tiles, read_tile, (void *)pass));
+    for (size_t i = 0; i < pass->count; i++) {
+        TRY(finish_column(context, table, pass, &pass->readings[i]));
+    }
+    return ASSAY_OK;
+}
+
+static ArrayUse use_of(const ColumnChooser *chooser, const Table *table, size_t index) {
+    return table->columns[index].type == COLUMN_ARRAY && !table->columns[index].is_date &&
+                   chooser != NULL && chooser->array_use != NULL
+               ? chooser->array_use(chooser->state, index)
+               : ARRAY_AS_NUMBERS;
+}
+
+/* Gives a summary to the columns of probabilities, if they are one packed matrix and sound. */
+static Status check_probabilities(Context *context, const ColumnChooser *chooser, Table *table) {
+    Column *first = NULL;
+    size_t width = 0;
+    for (size_t index = 0; index < table->column_count; index++) {
+        Column *column = &table->columns[index];
+        if (use_of(chooser, table, index) != ARRAY_AS_PROBABILITIES) {
+            continue;
+        }
+        first = first == NULL ? column : first;
+        const Array *own = column->array;
+        if (column != first + width || own->type != first->array->type ||
+            own->stride != first->array->stride ||
+            (uintptr_t)own->cells - (uintptr_t)first->array->cells !=
+                width * cell_size(own->type)) {
+            return ASSAY_OK;
+        }
+        width++;
+    }
+    if (first == NULL || !array_is_packed(first->array, width) ||
+        (first->array->type != ASSAY_FLOAT32 && first->array->type != ASSAY_FLOAT64)) {
+        return ASSAY_OK;
+    }
+    ColumnSummary *summary = NULL;
+    NEW(context->arena, summary, 1);
+    *summary = (ColumnSummary){first->array->cells, table->row_count, .level_count = width};
+    TRY(array_likeliest(context, first->array, table->row_count, width, &summary->likeliest));
+    for (size_t label = 0; summary->likeliest != NULL && label < width; label++) {
+        first[label].summary = summary;
+    }
+    return ASSAY_OK;
+}
+
+Status read_arrays(Context *context, const ColumnChooser *chooser, Table *table) {
+    if (table->row_count == 0) {
+        return ASSAY_OK;
+    }
+    TRY(check_probabilities(context, chooser, table));
+    Pass pass = {.row_count = table->row_count,
+                 .row_tiles = (table->row_count + TILE_ROWS - 1) / TILE_ROWS};
+    NEW(context->arena, pass.readings, table->column_count);
+    for (size_t index = 0; index < table->column_count; index++) {
+        Column *column = &table->columns[index];
+        const ArrayUse use = use_of(chooser, table, index);
+        if (use == ARRAY_AS_CLASSES || use == ARRAY_AS_FEW_CLASSES) {
+            TRY(array_as_labels(context, column->array, table->row_count,
+                                use == ARRAY_AS_CLASSES ? MAX_CLASSES : MAX_CLASS_NUMBERS, column));
+        }
+        if (column->type == COLUMN_ARRAY && column->summary == NULL) {
+            pass.readings[pass.count++].column = column;
+        }
+    }
+    return pass.count == 0 ? ASSAY_OK : read_numbers(context, table, &pass);
+}
