@@ -104,8 +104,8 @@ def _are_label_sets(values: Any) -> bool:
         values = np.array(cells)
     if not _is_matrix(values):
         return False
-    cells = values.tocsr().data if hasattr(values, "tocsr") else np.asarray(values)
-    return bool(((cells == 0) | (cells == 1)).all())
+    marks = values.tocsr().data if hasattr(values, "tocsr") else np.asarray(values)
+    return bool(((marks == 0) | (marks == 1)).all())
 
 
 def _bind_label_sets(options: dict[str, Any]) -> None:
