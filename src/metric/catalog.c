@@ -7,12 +7,12 @@
 
 #include <string.h>
 
-#define METRIC(id) extern const MetricType id##_metric;
+#define METRIC(id, title) extern const MetricType id##_metric;
 #include "metric/catalog.def"
 #undef METRIC
 
 static const Entry *const entries[] = {
-#define METRIC(id) &id##_metric.entry,
+#define METRIC(id, title) &id##_metric.entry,
 #include "metric/catalog.def"
 };
 
@@ -78,19 +78,21 @@ static Status parse_spec(Context *context, const char *text, Metric **metric) {
     return ASSAY_OK;
 }
 
-/* ndcg@10 stands for ndcg:k=10, and likewise map@, mrr@, precision@ or P@, and recall@ or R@. */
-Status metric_parse(Context *context, const char *text, const Metric **metric) {
+const char *metric_spec(Arena *arena, const char *text) {
     static const char *const cut_off[][2] = {{"ndcg@", "ndcg"},      {"map@", "map"},
                                              {"mrr@", "mrr"},        {"precision@", "precision_at"},
                                              {"p@", "precision_at"}, {"recall@", "recall_at"},
                                              {"r@", "recall_at"}};
-    const char *spec = text;
     for (size_t row = 0; row < COUNT_OF(cut_off); row++) {
         if (text_starts_folded(text, cut_off[row][0])) {
-            spec =
-                phrase(context->arena, "%s:k=%s", cut_off[row][1], text + strlen(cut_off[row][0]));
+            return phrase(arena, "%s:k=%s", cut_off[row][1], text + strlen(cut_off[row][0]));
         }
     }
+    return text;
+}
+
+Status metric_parse(Context *context, const char *text, const Metric **metric) {
+    const char *spec = metric_spec(context->arena, text);
     Metric *made = NULL;
     TRY(parse_spec(context, spec, &made));
     made->name = spec == text ? made->name : text;

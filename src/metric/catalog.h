@@ -6,6 +6,10 @@
 
 extern const Catalog metric_catalog; /* of MetricTypes */
 
+/* ndcg@10 stands for ndcg:k=10, and likewise map@, mrr@, precision@ or P@, and recall@ or R@. Any
+ * other text is returned as it is. */
+const char *metric_spec(Arena *arena, const char *text);
+
 /* One spec: "auc", "fbeta:beta=2". */
 MUST_USE Status metric_parse(Context *context, const char *text, const Metric **metric);
 

@@ -1,0 +1,71 @@
+/* Filling in the titles of catalog.def. */
+#include "metric/title.h"
+
+#include "base/text.h"
+#include "metric/aliases.h"
+#include "metric/catalog.h"
+#include <string.h>
+
+static const char *const titles[] = {
+#define METRIC(id, title) title,
+#include "metric/catalog.def"
+};
+
+/* Cuts "key=value" out of `settings` (",a=1,b=2"). Gives the value, else the default, else NULL. */
+static const char *take_value(Arena *arena, const Entry *entry, const char *key, char *settings) {
+    const char *opening = phrase(arena, ",%s=", key);
+    char *start = strstr(settings, opening);
+    if (start != NULL && *opening != '\0') {
+        const char *given = start + strlen(opening);
+        const char *end = given + strcspn(given, ",");
+        const char *value = arena_copy_bytes(arena, given, (size_t)(end - given));
+        memmove(start, end, strlen(end) + 1);
+        return value;
+    }
+    const Parameter *parameter = entry->parameters;
+    while (parameter->name != NULL && !text_equal(parameter->name, key)) {
+        parameter++;
+    }
+    return parameter->fallback;
+}
+
+static void fill_in(Buffer *text, const Entry *entry, const char *title, char *settings) {
+    for (const char *brace; (brace = strchr(title, '{')) != NULL; title = strchr(brace, '}') + 1) {
+        const bool has_at = brace[1] == '@';
+        const char *start = brace + 1 + has_at;
+        const char *key = phrase(text->arena, "%.*s", (int)strcspn(start, "}"), start);
+        const char *value = take_value(text->arena, entry, key, settings);
+        buffer_add_bytes(text, title, (size_t)(brace - title));
+        if (value != NULL) {
+            buffer_format(text, "%s%s", has_at ? "@" : "", value);
+        }
+    }
+    buffer_add(text, title);
+    if (*settings != '\0') {
+        buffer_format(text, " (%s)", settings + 1);
+    }
+}
+
+const char *metric_title(Arena *arena, const char *name) {
+    /* Medicine's names for recall and precision stay with those who use them. */
+    if (text_equal_loosely(name, "sensitivity")) {
+        return name;
+    }
+    if (text_equal_loosely(name, "ppv")) {
+        return "PPV";
+    }
+    const char *spec = metric_spec(arena, name);
+    const size_t length = strcspn(spec, ":");
+    const MetricType *type =
+        metric_type_named(&metric_catalog, phrase(arena, "%.*s", (int)length, spec));
+    char *settings = arena_copy(arena, spec + length);
+    for (size_t i = 0; type != NULL && settings != NULL && i < metric_catalog.count; i++) {
+        if (metric_catalog.entries[i] == &type->entry) {
+            Buffer text = {.arena = arena};
+            *settings = *settings == ':' ? ',' : '\0';
+            fill_in(&text, &type->entry, titles[i], settings);
+            return text.out_of_memory ? name : buffer_text(&text);
+        }
+    }
+    return name;
+}

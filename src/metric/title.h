@@ -1,0 +1,11 @@
+/* A metric's name for people. */
+#ifndef ASSAY_METRIC_TITLE_H
+#define ASSAY_METRIC_TITLE_H
+
+#include "base/arena.h"
+
+/* Of a spec, or of a Scale's name: "auc" gives "AUC", "ndcg:k=10" "nDCG@10", and "ece:bins=15" "ECE
+ * (bins=15)". A name that is no metric's is returned as it is, as is any when memory runs out. */
+const char *metric_title(Arena *arena, const char *name);
+
+#endif
