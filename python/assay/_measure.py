@@ -133,6 +133,20 @@ def metric(
         level: the confidence level (default: 0.95).
         **keywords: any other by which assay.score() reads predictions or makes an interval, such
             as `classes`, `threshold`, `cost_matrix`, `time` or `interval`.
+
+    Labels are taken as spelt. There are no notes; assay.score() gives those.
+
+    A function of your own, here or as any analysis's `metric`:
+        It gets NumPy arrays, with your own labels, and its exceptions come back unchanged. It gets
+        scores if its second parameter is `y_score` or `score`, probabilities if it is `y_prob` or
+        `proba`, or what a scorer's `response_method` says; otherwise classes or values, or scores
+        where you gave only those. Of two classes, the scores are those that you gave or, in a run,
+        of `positive` or else the greater label. scikit-learn's functions get the class and the
+        `pos_label` that they need.
+
+        Its direction is found by trying it on perfect and on bad made-up predictions. If that is
+        unclear, give `lower_is_better` or `higher_is_better`, which is for the first function.
+        For weights it needs a `sample_weight` parameter, unless they are whole numbers.
     """
     for keyword, values in (("actual", actual), ("predicted", predicted)):
         if dimensions(values) == 0:

@@ -35,7 +35,21 @@ class Result:
     """The report of an analysis.
 
     It prints as the command does, and shows tables and figures in a notebook. The keys of the
-    command's JSON are its attributes: ``result.results[0].metrics.accuracy.low``.
+    command's JSON are its attributes: ``result.results[0].metrics.accuracy.low``. One that
+    Python reserves needs brackets, as in ``row["class"]``. Errors, `notes`, `print` and a notebook
+    name keywords, while `to_dict`, `render` and `save` give the command's own words.
+
+    Figures are made unless the call had ``figures=False``. A notebook runs no scripts; the saved
+    page adds sorting and sliders. A call that takes over a second shows a progress bar there.
+
+    Given to another call, a run stands for its predictions, with its positive class, first metric
+    and the sizes of its splits. Beyond 256 MB none are kept: use `save_predictions`. They lack what
+    the run trained beside them, so a bootstrap's give the out-of-bag estimate, and leave-one-out's
+    no interval or test. That call's `by` may name a column of the run's data, if it was in memory.
+
+    A pickle keeps all this, but of a format's parameters only "csv:table=", "svg:figure=" and
+    "text:all=yes". It does not know its inputs, so its `save` can overwrite them. A pickle of
+    version 1 prints the command's words.
     """
 
     # Once unpickled, `_report` is None, and these stand in for it.
@@ -85,7 +99,10 @@ class Result:
         return self._parse(None)
 
     def to_pandas(self, table: str | None = None) -> Any:
-        """One of `table_names` as a data frame; by default, the main one."""
+        """One of `table_names` as a data frame; by default, the main one.
+
+        A column has its values' type, even where its numbers are all whole. An empty cell is NaN.
+        """
         columns = self._columns(table)
         frame = importlib.import_module("pandas").DataFrame(
             {place: cells for place, (_, cells) in enumerate(columns)}

@@ -35,6 +35,10 @@ class Plan:
 
     It gives the splits that `run` uses for the same plan, seed, target and groups. `problem`
     settles whether a numeric target holds classes, as it does there.
+
+    Rows of one of `groups` stay together; unlike `run`, it looks for no owners or copies. The plan
+    "time" takes the rows to be in order of time. "bootstrap" gives the out-of-bag splits, without
+    the .632 blend. "column" and "test-data" are not available.
     """
 
     plan: str = "cv"

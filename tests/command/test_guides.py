@@ -1,7 +1,7 @@
-"""Runs each command in the guides, and checks the output quoted under it."""
+"""The README and the docs: their commands print what is quoted, and their links lead somewhere."""
 
+import os
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -9,43 +9,50 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
-GUIDES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/guides/*.md"))]
+PAGES = [*PROJECT.glob("*.md"), *PROJECT.glob("docs/**/*.md"), *PROJECT.glob("examples/**/*.md")]
 
 
-@pytest.mark.parametrize("guide", GUIDES, ids=lambda g: g.stem)
-def test_a_guide_quotes_what_assay_prints(assay, guide):
-    (assay.folder / "examples").symlink_to(assay.examples)
+def test_the_docs_quote_what_assay_prints(assay):
+    done = subprocess.run(
+        [sys.executable, PROJECT / "scripts/refresh-manual", "--check"],
+        env={**os.environ, "ASSAY": str(assay.program)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, f"run scripts/refresh-manual\n{done.stdout}{done.stderr}"
+
+
+@pytest.mark.parametrize("guide", sorted(PROJECT.glob("docs/guides/*.md")), ids=lambda g: g.stem)
+def test_a_guide_has_a_worked_example_and_is_in_the_index(guide):
     text = guide.read_text()
-    sessions = re.findall(r"^\$ assay (.*?)\n(.*?)(?=^\$ |^```)", text, re.MULTILINE | re.DOTALL)
-    assert len(sessions) == text.count("$ assay") > 0
-    for command, quoted in sessions:
-        shown, _, status = quoted.partition("[exit status ")
-        done = assay(*shlex.split(command))
-        assert done.returncode == int(status.rstrip("]\n") or 0), done.stderr
-        rest = " ".join(done.stdout.split())
-        for passage in " ".join(shown.split()).split("..."):
-            assert passage.strip() in rest, command
-            rest = rest[rest.index(passage.strip()) + len(passage.strip()) :]
+    assert text.count("```console\n$ assay ") == text.count("$ assay") > 0
+    assert f"(guides/{guide.name})" in (PROJECT / "docs/README.md").read_text()
 
 
-def test_the_quiz_is_what_its_script_makes(assay):
-    made = subprocess.check_output([sys.executable, assay.examples / "make_quiz.py"])
-    assert made == (assay.examples / "quiz.csv").read_bytes()
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
 def test_links_between_pages_lead_somewhere():
-    pages = [
-        PROJECT / "README.md",
-        *PROJECT.glob("docs/**/*.md"),
-        *PROJECT.glob("examples/**/*.md"),
-    ]
-    broken = [
-        f"{page.name}: {link}"
-        for page in pages
-        for link in re.findall(r"\]\(([\w./-]+)(?:#[\w-]*)?\)", page.read_text())
-        if not (page.parent / link).exists()
-    ]
+    broken = []
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", prose(page)):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.relative_to(PROJECT)}: {path}#{anchor}")
     assert broken == []
+
+
+@pytest.mark.parametrize("name", ["quiz", "risks"])
+def test_an_example_is_what_its_script_makes(assay, name):
+    made = subprocess.check_output([sys.executable, assay.examples / f"make_{name}.py"])
+    assert made == (assay.examples / f"{name}.csv").read_bytes()
 
 
 def test_the_preferences_are_what_their_script_makes(assay):

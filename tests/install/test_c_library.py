@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ASSAY_BUILD", ROOT / "build")).resolve()
-GUIDE = (ROOT / "docs/c-api.md").read_text()
+GUIDE = (ROOT / "docs/c-api.md").read_text() + (ROOT / "docs/c.md").read_text()
 DATA = ROOT / "examples/breast_cancer.csv"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
@@ -113,7 +113,7 @@ def test_a_cxx_program_may_reuse_internal_names():
 @pytest.mark.parametrize(
     "code, printed",
     list(zip(blocks("c"), blocks("text"), strict=True)),
-    ids=["files", "columns", "memory", "arrays", "metric"],
+    ids=["files", "columns", "memory", "arrays", "metric", "auc"],
 )
 def test_the_guide_prints_what_it_says(code, printed):
     Path("guide.c").write_text(code)

@@ -1,12 +1,10 @@
 """scikit-learn's estimators as learners."""
 
 import os
-import re
 import signal
 import threading
 import time
 import traceback
-from pathlib import Path
 
 import assay
 import joblib
@@ -347,19 +345,6 @@ def test_ctrl_c_stops_a_fit(n_jobs):
 def test_misuse_is_named(learner, over, message):
     with pytest.raises(assay.UsageError, match=message):
         assay.curve((X, Y), learners=learner, over=over)
-
-
-@pytest.mark.parametrize("page", ["scikit-learn.md", "coming-from.md"])
-def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
-    text = (Path(__file__).parents[2] / "docs" / page).read_text()
-    monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    cells = re.findall(r"\| `(assay\.[^`]*)`", text)
-    assert blocks
-    pytest.importorskip("distributed")
-    scope = {}
-    for code in blocks + cells:
-        exec(code, scope)
 
 
 def test_with_a_metric_named_an_estimator_does_only_what_it_needs():

@@ -124,9 +124,3 @@ def test_mypy_sees_the_keywords(project, monkeypatch):
     words = [sys.executable, "-m", "mypy", "--follow-imports=silent", "-c", code]
     output = subprocess.run(words, capture_output=True, text=True, check=False).stdout
     assert re.findall(r":(\d+): error", output) == ["3", "4"], output
-
-
-def test_the_guides_examples_run(project):
-    blocks = re.findall(r"```python\n(.*?)```", (project / "docs/python.md").read_text(), re.DOTALL)
-    assert blocks
-    exec("\n".join(blocks), {})
