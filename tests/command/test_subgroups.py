@@ -250,3 +250,10 @@ def test_ranking_metrics_take_rows_in_time_order(assay):
         < result["metrics"]["auc"]["high"]
     )
     assert result["gaps"]["auc"]["tested"] == 2
+
+
+def test_the_answer_names_the_subgroup_that_is_furthest_from_the_ideal(assay):
+    risks = [assay.examples / "risks.csv", "--score", "new", "--by", "site"]
+    answer = assay.json("score", *risks, "-m", "observed_expected")["answer"]
+    assert "'west'" in answer[0]
+    assert "'east'" not in answer[0]

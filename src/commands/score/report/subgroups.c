@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "commands/shared/gaps_report.h"
+#include "commands/shared/inference.h"
 
 #include <math.h>
 
@@ -68,9 +69,15 @@ Status order_subgroups(Arena *arena, const Scorecard *card, const CardEntry *ent
     return sort_order(arena, keys, card->subgroup_count, *order);
 }
 
-/* Whether the gap is on the side of the worse values; without one, of the lower. */
-static bool is_adverse(const Gap *gap, Scale scale) {
-    return (gap->estimate.value > 0) == (scale.lower_is_better && scale_has_direction(scale));
+/* Whether a subgroup is worse than the rest, or further from the ideal; with neither, lower. */
+static bool is_adverse(const Scorecard *card, size_t group, size_t metric) {
+    const Scale scale = card->entries[metric].scale;
+    const CardEntry *own = &card->subgroups[group].entries[metric];
+    const double gap = own->gap.estimate.value;
+    if (scale.ideal != NULL) {
+        return loss_on(scale, own->estimate.value) > loss_on(scale, own->estimate.value - gap);
+    }
+    return (gap > 0) == (scale.lower_is_better && scale_has_direction(scale));
 }
 
 /* The subgroup that is most clearly worse than the rest, or failing that most clearly unlike it. */
@@ -78,7 +85,7 @@ static size_t find_notable(const Scorecard *card, size_t metric, const int32_t *
                            double level) {
     for (size_t place = 0; place < card->subgroup_count; place++) {
         const Gap *gap = gap_at(card, (size_t)order[place], metric);
-        if (is_significant(gap->p, level) && is_adverse(gap, card->entries[metric].scale)) {
+        if (is_significant(gap->p, level) && is_adverse(card, (size_t)order[place], metric)) {
             return (size_t)order[place];
         }
     }
@@ -88,7 +95,7 @@ static size_t find_notable(const Scorecard *card, size_t metric, const int32_t *
         const Gap *known = gap_at(card, clearest, metric);
         const bool is_clearer = is_significant(gap->p, level) && !is_significant(known->p, level);
         const bool is_mirror = card->entries[metric].gaps.tested == 2 && !isnan(gap->p) &&
-                               is_adverse(gap, card->entries[metric].scale) &&
+                               is_adverse(card, (size_t)order[place], metric) &&
                                is_significant(gap->p, level) == is_significant(known->p, level);
         const bool replaces_blank = isnan(card->subgroups[clearest].entries[metric].estimate.value);
         clearest = is_clearer || is_mirror || replaces_blank ? (size_t)order[place] : clearest;
