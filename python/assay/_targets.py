@@ -30,6 +30,8 @@ def _cells(values: Any) -> Any:
         return values.to_list() if values.dtype.is_nested() else []
     if is_a(values, "pyarrow", "Array", "ChunkedArray"):
         return values.to_pylist() if hasattr(values.type, "value_field") else []
+    if isinstance(values, Column):  # a tuple, but not of rows
+        return []
     is_objects = isinstance(values, list | tuple) or str(getattr(values, "dtype", "")) == "object"
     return values if is_objects and not _is_matrix(values) else []
 
