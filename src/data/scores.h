@@ -34,6 +34,8 @@ typedef struct Total {
     const char *model;
     double value;
     double standard_error; /* NaN if the file has none */
+    double asymmetry;      /* of a stated interval: the error is 1 + this times as large above the
+                              value, and 1 - this below */
     double count;          /* of the items behind it; NaN likewise */
     bool is_proportion;    /* of that count, which then gives the error */
 } Total;

@@ -6,10 +6,15 @@
 #include <math.h>
 
 static const char NO_ERROR[] =
-    "the file gives no standard error, nor a count of passes and failures";
+    "the file gives no standard error or interval, nor a count of passes and failures";
 
 static double degrees_of_freedom(const Total *total) {
     return total->count > 1 ? total->count - 1 : INFINITY;
+}
+
+/* `side` is 1 above the value, and -1 below. */
+static double error_on_side(const Total *total, double side) {
+    return total->standard_error * (1 + side * total->asymmetry);
 }
 
 Estimate total_interval(const Total *total, Scale scale, double level) {
@@ -22,9 +27,9 @@ Estimate total_interval(const Total *total, Scale scale, double level) {
     if (!(total->standard_error > 0)) {
         return estimate_without_bounds(value, "t", NO_ERROR);
     }
-    const double half_width =
-        critical_value(level, degrees_of_freedom(total)) * total->standard_error;
-    return estimate_within(value, value - half_width, value + half_width, scale, "t");
+    const double critical = critical_value(level, degrees_of_freedom(total));
+    return estimate_within(value, value - critical * error_on_side(total, -1),
+                           value + critical * error_on_side(total, 1), scale, "t");
 }
 
 static Inference test_proportions(const Total *a, const Total *b, double whole, double level) {
@@ -43,14 +48,17 @@ static void test_means(const Total *a, const Total *b, double level, Inference *
     const double error = hypot(a->standard_error, b->standard_error);
     const double df = 1 / (pow(a->standard_error / error, 4) / degrees_of_freedom(a) +
                            pow(b->standard_error / error, 4) / degrees_of_freedom(b));
-    const double half_width = critical_value(level, df) * error;
+    const double critical = critical_value(level, df);
+    const double below = hypot(error_on_side(a, -1), error_on_side(b, 1));
+    const double above = hypot(error_on_side(a, 1), error_on_side(b, -1));
+    const double towards_zero = difference > 0 ? below : above;
     result->estimate = (Estimate){.value = difference,
-                                  .low = difference - half_width,
-                                  .high = difference + half_width,
+                                  .low = difference - critical * below,
+                                  .high = difference + critical * above,
                                   .method = "welch"};
     result->standard_error = error;
     result->df = df;
-    result->statistic = difference / error;
+    result->statistic = difference / (towards_zero > 0 ? towards_zero : error);
     result->p = two_sided_p(result->statistic, df);
 }
 

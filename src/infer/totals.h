@@ -12,8 +12,9 @@ Estimate total_interval(const Total *total, Scale scale, double level);
 /* `two-proportions` if all are proportions, else `welch`. O(count). */
 const Method *totals_test(const Total *totals, size_t count);
 
-/* Of a - b, taken as independent: Welch's t test from standard errors; or the test
- * `two-proportions`. The estimate's method names the test. Otherwise p is NaN, with a reason. */
+/* Of a - b, taken as independent: Welch's t test from standard errors, each taken on the side
+ * that faces the other total if they are asymmetric (MOVER); or the test `two-proportions`.
+ * The estimate's method names the test. Otherwise p is NaN, with a reason. */
 Inference totals_difference(const Total *a, const Total *b, Scale scale, double level);
 
 #endif

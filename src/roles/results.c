@@ -180,6 +180,34 @@ static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
     return results_refuse_unused(context, options, used, inputs);
 }
 
+/* Only once the tables are joined is it known whether they hold repeats, or splits. */
+static Status refuse_idle_design(Context *context, const ScoresOptions *options,
+                                 const Gathered *gathered, const Scores *scores) {
+    if (gathered->frame_count == 0 || scores == NULL) {
+        return ASSAY_OK;
+    }
+    const char *source = gathered->frames->table->source;
+    bool has_repeats = false;
+    for (size_t index = 0; index < gathered->frame_count; index++) {
+        has_repeats |= gathered->frames[index].has_repeats_in_order;
+    }
+    if (options->repeats_in_order && !has_repeats) {
+        return BAD_USAGE(context,
+                         "⟦--repeat in-order⟧ is for a model's several rows on one task, and %s "
+                         "has none; leave it out, or name the tasks' column with ⟦--item⟧",
+                         source);
+    }
+    if (isnan(options->test_fraction) || gathered->sheets.count > 0 ||
+        scores->design.resampling != NULL || scores->task_resampling != NULL) {
+        return ASSAY_OK;
+    }
+    return BAD_USAGE(context,
+                     "⟦--test-fraction⟧ is for splits that models share, and nothing in %s says "
+                     "that it holds those; leave it out, or if its rows are such splits give "
+                     "⟦--rows folds⟧ too",
+                     source);
+}
+
 static KeyKind kind_of_key(const char *key) {
     static const struct {
         Meaning meaning;
@@ -294,6 +322,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     }
     const bool is_guessed = gathered.is_guessed && files.count == 1;
     TRY(mention_guess(context, is_guessed, join_scores(context, &gathered, &own.scores, results)));
+    TRY(refuse_idle_design(context, &own.scores, &gathered, results->scores));
     TRY(filter_scores(context, &gathered.filter, &own.scores, results));
     TRY(filter_finish(context, &gathered.filter));
     TRY(drop_unscored_models(context, results));

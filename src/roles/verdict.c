@@ -226,7 +226,8 @@ static bool holds_marks_of_answers(const Sheet *sheet) {
     const Column *value = find_value_column(sheet);
     return value != NULL && resolver_facts(sheet->resolver, value)->distinct <= 2 &&
            !resolver_facts(sheet->resolver, sheet->columns[SHEET_ACTUAL])->are_numbers &&
-           !has_spare_numbers(sheet, value);
+           (resolver_strength(sheet->resolver, value, MEANS_CORRECT) == NAME_STRONG ||
+            !has_spare_numbers(sheet, value));
 }
 
 /* Read as a wide table of scores, a data set's features would pass for models. `sheet` is the
@@ -257,6 +258,7 @@ static Status refuse_dataset(Context *context, const Sheet *sheet, bool reads_ac
               !has_unlike_features(sheet, NULL)));
         return is_a_model ? ASSAY_OK : ask_for_outputs(context, sheet);
     }
+    TRY(actual == NULL ? refuse_bare_answers(context, sheet) : ASSAY_OK);
     if (resolved(resolver, last)->role != NULL || sheet->columns[SHEET_REPEAT] != NULL) {
         return ASSAY_OK;
     }

@@ -8,7 +8,7 @@
 #include "base/dictionary.h"
 #include "base/text.h"
 
-enum { MAX_WORDS = 12, MAX_PHRASE_WORDS = 5, MAX_LETTERS = 96, MAX_TERMS = 1280 };
+enum { MAX_WORDS = 12, MAX_PHRASE_WORDS = 5, MAX_LETTERS = 96, MAX_TERMS = 2048 };
 
 /* Where in a header a term counts, qualifiers aside. Except as the whole, it is weak. */
 typedef enum Place { AS_WHOLE, AT_END, AT_START, ANYWHERE } Place;
@@ -67,7 +67,7 @@ static const Terms vocabulary[] = {
     STRONG(MEANS_ITEM, AS_WHOLE,
            "id item itemid rowid rowids rowindex sampleid exampleid instanceid questionid "
            "docid taskid problemid promptid uid uuid"),
-    WEAK(MEANS_ITEM, AS_WHOLE, "row index idx instance question example sample problem"),
+    WEAK(MEANS_ITEM, AS_WHOLE, "row index idx instance question example sample problem episode"),
     WEAK(MEANS_ITEM, AT_END, "id"),
     STRONG(MEANS_MODEL, AS_WHOLE,
            "model models modelname modelid algorithm algorithmname classifier classifiername "
@@ -95,7 +95,10 @@ static const Terms vocabulary[] = {
     WEAK(MEANS_BENCHMARK, ANYWHERE,
          "mmlu gsm8k hellaswag arc winogrande truthfulqa humaneval mbpp gpqa bbh ifeval piqa boolq "
          "triviaqa squad mnli qnli sst2 cola rte mrpc math aime bench mnist cifar cifar10 cifar100 "
-         "imagenet svhn coco cora citeseer iris wine imdb"),
+         "imagenet svhn coco cora citeseer iris wine imdb mmmu mathvista chartqa docvqa textvqa "
+         "vqav2 hotpotqa openbookqa lambada musr qqp stsb snli xnli msmarco scifact nfcorpus fiqa "
+         "librispeech fleurs eurosat dtd ucf101 food101 sun397 etth1 ettm1 mvtec cityscapes "
+         "halfcheetah walker2d bbbp tox21 freesolv ionosphere"),
     WEAK(
         MEANS_KNOWN_MODEL, ANYWHERE,
         "model baseline ours proposed ensemble stacking voting bagging boosting tuned finetuned "
@@ -138,8 +141,8 @@ static const Terms vocabulary[] = {
           "полнота Полнота 召回率 再現率 재현율 tpr tprate truepositiverate"),
     SHARE("specificity especificidad tnr"),
     {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "roc", DIRECTION_HIGHER, true},
-    {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "sens", DIRECTION_HIGHER, true},
-    {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "spec", DIRECTION_HIGHER, true},
+    {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "sens sen", DIRECTION_HIGHER, true},
+    {MEANS_MEASURE, NAME_STRONG, AS_WHOLE, "spec spe", DIRECTION_HIGHER, true},
     SHARE("npv"),
     SHARE("g_mean gmean"),
     SHARE("exact_match exactmatch"),
@@ -259,7 +262,9 @@ static const Terms vocabulary[] = {
            "lr learningrate batchsize maxdepth nestimators weightdecay dropout momentum epochs "
            "step threshold mtry nrounds ntree ntrees numleaves minchildweight colsamplebytree "
            "minnodesize interactiondepth nneighbors numlayers"),
-    WEAK(MEANS_PARAMETER, AS_WHOLE, "alpha gamma lambda depth"),
+    WEAK(MEANS_PARAMETER, AS_WHOLE,
+         "alpha gamma lambda depth feature featureset featuretype vectorizer representation "
+         "preprocessing scaler optimizer kernel activation"),
     WEAK(MEANS_PARAMETER, ANYWHERE, "lag lag1 lagged"),
     WEAK(MEANS_STAND_IN, ANYWHERE,
          "lag lag1 lagged prev previous last prior old naive model base baseline rolling"),
@@ -327,14 +332,17 @@ static bool is_lower(char character) {
     return character >= 'a' && character <= 'z';
 }
 
-/* "BrierScore" and "ROCCurve" are two words each. What follows a bracket is a unit. */
+/* "BrierScore" and "ROCCurve" are two words each. What is in brackets is a unit or a remark. */
 static Words split_words(const char *header) {
     Words words = {0};
     size_t length = 0;
     bool is_parted = true;
     for (const char *at = header; *at != '\0' && length < MAX_LETTERS; at++) {
         if ((*at == '(' || *at == '[') && length > 0) {
-            break;
+            at += strcspn(at, ")]");
+            if (*at == '\0') {
+                break;
+            }
         }
         if (length > 0 && strncmp(at, "²", strlen("²")) == 0) {
             words.letters[length++] = '2';

@@ -8,7 +8,7 @@
 
 /* Fewer rows may be parted by a threshold by chance, or by a good model. */
 enum { MIN_ROWS_BESIDE_RIVAL = 8, MIN_ROWS_ALONE = 50, MAX_TRUTHS_OFFERED = 2 };
-enum { MIN_ROWS_TO_TRAIN = 20, MAX_LIST_BYTES = 150 };
+enum { MIN_ROWS_TO_TRAIN = 20, MAX_SHRINKAGE = 10, MAX_LIST_BYTES = 300 };
 
 /* Columns that were not parsed are known by their first cells. */
 static const ColumnFacts *facts_of(const Sheet *sheet, const Column *column) {
@@ -64,6 +64,11 @@ static bool is_named_as_output(const Sheet *sheet, const Column *column) {
            strengths[MEANS_PROBABILITY] != NAME_ABSENT || strcasestr(column->name, "score") != NULL;
 }
 
+/* Of answers in free text, a weak model repeats only a few. */
+static bool gives_some_answers(const ColumnFacts *outputs, const ColumnFacts *truth) {
+    return facts_are_free_text(truth) && facts_shared_labels(outputs, truth) > 0;
+}
+
 /* Each column that could be a model's output is offered as one. If some are named as outputs, the
  * others are more likely features, marks or copies of the truth. */
 static Status offer_outputs(Question *question, const Sheet *sheet, const Column *actual) {
@@ -76,7 +81,8 @@ static Status offer_outputs(Question *question, const Sheet *sheet, const Column
         const bool kind = is_score(facts, truth);
         const bool is_named = is_named_as_output(sheet, at);
         if (at != actual && is_spare(sheet, at) && strchr(at->name, ',') == NULL &&
-            is_named >= are_named[kind] && may_predict(facts, truth, kind)) {
+            is_named >= are_named[kind] &&
+            (may_predict(facts, truth, kind) || gives_some_answers(facts, truth))) {
             outputs[kind].count = is_named == are_named[kind] ? outputs[kind].count : 0;
             are_named[kind] = is_named;
             TRY(text_list_add(question->context->arena, &outputs[kind], at->name));
@@ -109,6 +115,26 @@ Status ask_for_outputs(Context *context, const Sheet *sheet) {
                "%s has actual values in '%s' but no predictions; name them with ⟦--predicted⟧ or "
                "⟦--score⟧. For a data set use ⟦`assay run`⟧, and for a table of scores ⟦--rows⟧",
                sheet->table->source, actual->name);
+}
+
+Status refuse_bare_answers(Context *context, const Sheet *sheet) {
+    const Table *table = sheet->table;
+    const Column *answers = NULL;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (is_spare(sheet, at) && facts_of(sheet, at)->are_numbers) {
+            return ASSAY_OK;
+        }
+        answers = header_is_among(at->name, " answer answers solution ") ? at : answers;
+    }
+    Question question = question_start(context);
+    if (answers != NULL && find_value_column(sheet) == NULL) {
+        TRY(offer_outputs(&question, sheet, answers));
+    }
+    return question.count == 0
+               ? ASSAY_OK
+               : ASK(&question,
+                     "%s has no scores, and '%s' may hold the right answers or a model's",
+                     table->source, answers->name);
 }
 
 /* Named rows may be tasks, with a run of models' shares and then columns that describe each task.
@@ -149,17 +175,28 @@ Status ask_if_dataset(Context *context, const Sheet *sheet, const Column *target
                target->name);
 }
 
+/* Predictions shrink towards the mean, so they may span only a part of a long-tailed target. */
+static bool lie_within(const ColumnFacts *outputs, const ColumnFacts *truth) {
+    const double span = outputs->greatest - outputs->least;
+    const double overlap =
+        fmin(outputs->greatest, truth->greatest) - fmax(outputs->least, truth->least);
+    return facts_have_fractions(outputs) && truth->are_numbers && !facts_may_be_classes(truth) &&
+           2 * overlap > span && MAX_SHRINKAGE * span > truth->greatest - truth->least;
+}
+
 bool may_be_truth(const Sheet *sheet, const Column *column) {
     const ModelColumns *model = sheet->models;
     const ColumnFacts *truth = facts_of(sheet, column);
-    if (!is_spare(sheet, column)) {
+    if (!is_spare(sheet, column) || header_has_word(column->name, " interval ci std stderr ") ||
+        (sheet->model_count > 1 && names_known_model(column->name))) {
         return false;
     }
     if (model->predicted != NULL) {
         bool may_be = false;
         for (; model < sheet->models + sheet->model_count && model->predicted != NULL; model++) {
             const ColumnFacts *outputs = facts_of(sheet, model->predicted);
-            may_be |= may_predict(outputs, truth, is_score(outputs, truth));
+            may_be |= may_predict(outputs, truth, is_score(outputs, truth)) ||
+                      (!sheet->has_weak_outputs && lie_within(outputs, truth));
         }
         return may_be;
     }

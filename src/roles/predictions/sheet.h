@@ -195,6 +195,9 @@ MUST_USE Status ask_for_actual(Context *context, const Sheet *sheet);
 MUST_USE Status ask_for_outputs(Context *context, const Sheet *sheet);
 MUST_USE Status ask_if_dataset(Context *context, const Sheet *sheet, const Column *target);
 
+/* Asks about a table of words alone, in which other columns repeat some of an `answer`. */
+MUST_USE Status refuse_bare_answers(Context *context, const Sheet *sheet);
+
 /* Whether the models' outputs could be of this column. */
 bool may_be_truth(const Sheet *sheet, const Column *column);
 

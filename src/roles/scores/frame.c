@@ -3,6 +3,7 @@
 
 #include "base/dictionary.h"
 #include "base/number.h"
+#include <math.h>
 #include <string.h>
 
 static const Key no_key = {.count = 1};
@@ -104,6 +105,9 @@ Status frame_number_repeats(Context *context, Frame *frame) {
             turns.count++;
         }
     }
+    for (size_t role = 0; role < KEY_CLUSTER; role++) { /* without a key, rows are tasks anyway */
+        frame->has_repeats_in_order |= turns.count > 1 && frame->keys[role].codes != NULL;
+    }
     Key *repeats = &frame->keys[KEY_REPEAT];
     return turns.count > 1
                ? key_from_pair(context, row_count, repeats, &turns, frame->left_out, repeats)
@@ -170,6 +174,14 @@ Status frame_settle_tasks(Context *context, Frame *frame) {
     }
     frame->keys[KEY_FOLD] = no_key; /* an item's fold does not tell its scores apart */
     return number_rows(context, frame, KEY_ITEM);
+}
+
+double frame_row_sum(const Frame *frame, size_t row) {
+    double sum = 0;
+    for (size_t index = 0; index < frame->series.count; index++) {
+        sum += frame->series.items[index]->numbers[row];
+    }
+    return frame->left_out[row] ? NAN : sum;
 }
 
 const Table *frame_source(const Frame *frame, size_t *row) {

@@ -42,7 +42,8 @@ typedef struct Frame {
     RowMeaning meaning; /* what a task is */
     bool kind_is_guessed;
     bool repeats_are_splits;
-    bool is_named_by_file; /* its one model is */
+    bool has_repeats_in_order; /* frame_number_repeats told some rows apart */
+    bool is_named_by_file;     /* its one model is */
     Scale scale;
     bool assumes_direction;
     Total *totals; /* if each row is a model with one figure; else NULL */
@@ -79,6 +80,9 @@ MUST_USE Status frame_number_repeats(Context *context, Frame *frame);
 /* Rearranges the keys by `meaning`, so that frames of one kind have the same ones. Afterwards a
  * frame either has an item key, which names its tasks, or its repeats and folds are splits. */
 MUST_USE Status frame_settle_tasks(Context *context, Frame *frame);
+
+/* Of its series; NaN if one is missing or the row is left out. */
+double frame_row_sum(const Frame *frame, size_t row);
 
 /* The table that a row came from. `*row` becomes its row there. */
 const Table *frame_source(const Frame *frame, size_t *row);

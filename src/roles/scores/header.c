@@ -5,6 +5,7 @@
 #include "roles/marks.h"
 #include "roles/scores/measures.h"
 #include "roles/scores/model_names.h"
+#include "roles/scores/precision.h"
 #include "roles/scores/row_groups.h"
 #include "roles/scores/scale.h"
 #include "roles/scores/turned.h"
@@ -126,6 +127,26 @@ static void find_model(ScoreLayout *layout) {
     }
 }
 
+/* Beside ids that recur, as they do for each model, a row's own number names no item. */
+static void prefer_recurring_ids(ScoreLayout *layout) {
+    const Resolver *resolver = &layout->resolver;
+    const Column *numbers = layout->columns.item;
+    if (numbers == NULL || header_naming(numbers->name) != NAMES_ROW ||
+        !facts_are_unique(resolver_facts(resolver, numbers))) {
+        return;
+    }
+    const Table *table = resolver->table;
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (resolver_is_free(resolver, at) && is_named(layout, at, MEANS_ITEM) &&
+            meanings_of(layout, at)->strengths[MEANS_ITEM] == NAME_STRONG &&
+            !facts_are_unique(resolver_facts(resolver, at))) {
+            layout->columns.item = at;
+            resolver_take(resolver, at, "a key", USE_NAMES);
+            return;
+        }
+    }
+}
+
 static Status find_tasks(const ScoresOptions *options, ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
     const Column *named = columns->item;
@@ -138,6 +159,9 @@ static Status find_tasks(const ScoresOptions *options, ScoreLayout *layout) {
         columns->item = NULL;
     } else {
         TRY(claim(layout, MEANS_ITEM, &columns->item));
+        if (named == NULL) {
+            prefer_recurring_ids(layout);
+        }
     }
     TRY(claim(layout, MEANS_DATASET, &columns->dataset));
     TRY(claim(layout, MEANS_FOLD, &columns->fold));
@@ -310,7 +334,7 @@ static ColumnUse use_beside_value(const ScoreLayout *layout, const ScoresOptions
     const bool may_be_total =
         !has_tasks(columns) &&
         (meanings_of(layout, column)->measure != NULL || names_only_a_measure(column->name) ||
-         aside_of(layout, column) == MEANS_SPREAD ||
+         may_hold_interval(column) || aside_of(layout, column) == MEANS_SPREAD ||
          aside_of(layout, column) == MEANS_STANDARD_ERROR);
     const bool may_be_key =
         columns->model != NULL && (!has_tasks(columns) || may_part_rows(layout, column));

@@ -6,12 +6,13 @@
 #include "roles/scores/measures.h"
 #include "roles/scores/scale.h"
 #include "roles/scores/summaries.h"
+#include "roles/scores/task_columns.h"
 #include "roles/scores/totals.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MIN_PLAIN_TASKS = 8, MAX_MODEL_RATIO = 10 };
+enum { MAX_MODEL_RATIO = 10 };
 enum { NAMES_SHOWN = 5, MIN_RANKED_MODELS = 3, MIN_RANKED_TASKS = 5, MIN_UNLIKE_SIZE = 2 };
 
 static bool has_role(const ScoreColumns *columns, const Column *column) {
@@ -264,25 +265,6 @@ static Status guess_scale(const ScoreLayout *layout, const Frame *frame, const c
     return ASSAY_OK;
 }
 
-/* Few unknown headers may as well be measures as tasks, unless they are numbered or one is a known
- * data set's. Among many, some measure's name would be known. */
-static bool look_like_tasks(const ScoreLayout *layout, const ColumnList *list) {
-    size_t numbered = 0;
-    bool has_measure = false;
-    for (size_t index = 0; index < list->count; index++) {
-        const char *header = list->items[index]->name;
-        const HeaderMeanings *name = meanings_of(layout, list->items[index]);
-        if (name->strengths[MEANS_BENCHMARK] != NAME_ABSENT) {
-            return true;
-        }
-        numbered += strlen(header) == 1 || text_starts_folded(header, "task") ||
-                    text_starts_folded(header, "data") ||
-                    (*header == *list->items[0]->name && strpbrk(header, "0123456789") != NULL);
-        has_measure |= name->measure != NULL;
-    }
-    return numbered == list->count || (list->count >= MIN_PLAIN_TASKS && !has_measure);
-}
-
 /* Columns that nothing vouches for may be unknown measures, and are if they differ far in size. */
 static Status refuse_unlike_columns(const ScoreLayout *layout, const Frame *frame,
                                     bool are_summed) {
@@ -323,7 +305,9 @@ static Status refuse_unlike_columns(const ScoreLayout *layout, const Frame *fram
         return ASK(&question, "%s: '%s' and '%s' differ in size as unlike measures do",
                    frame->table->source, smallest->name, largest->name);
     }
-    return !are_tasks || are_summed || look_like_tasks(layout, list)
+    bool is_vouched = !are_tasks || are_summed;
+    TRY(is_vouched ? ASSAY_OK : look_like_tasks(layout, frame, &is_vouched));
+    return is_vouched
                ? ASSAY_OK
                : ASK(&question,
                      "%s: nothing shows whether '%s' and '%s' are tasks, or unlike measures that "

@@ -57,7 +57,8 @@ const Column *numbers_named(const ScoreLayout *layout, Meaning meaning) {
     const Table *table = layout->resolver.table;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         if (is_named(layout, at, meaning) && at->type == COLUMN_NUMERIC &&
-            at != layout->columns.value && !is_key_column(&layout->columns, at)) {
+            !meanings_of(layout, at)->is_of_training && at != layout->columns.value &&
+            !is_key_column(&layout->columns, at)) {
             return at;
         }
     }
@@ -67,8 +68,8 @@ const Column *numbers_named(const ScoreLayout *layout, Meaning meaning) {
 /* How likely a header is to name the main measure. */
 static int merit_of(const HeaderMeanings *name, bool is_only) {
     const bool is_one_sided = is_of_measure(name, "precision") || is_of_measure(name, "recall") ||
-                              is_of_measure(name, "specificity") ||
-                              is_of_measure(name, "similarity");
+                              is_of_measure(name, "specificity") || is_of_measure(name, "sens") ||
+                              is_of_measure(name, "spec") || is_of_measure(name, "similarity");
     const bool is_time = name->strengths[MEANS_DURATION] != NAME_ABSENT &&
                          !name->is_whole[MEANS_MEASURE] && !name->is_whole[MEANS_VALUE];
     return 2 * (1 + is_only + 2 * !name->is_of_training + 4 * !is_time) + !is_one_sided;
@@ -79,6 +80,13 @@ static bool holds_no_scores(const ScoreLayout *layout, const Column *column) {
     const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
     return (resolver_has_rows(&layout->resolver) && column->type == COLUMN_SKIPPED) ||
            (facts->distinct > 2 && facts->least > facts->greatest);
+}
+
+/* Such a column is a measure only for want of another. Under `error`, it is for messages. */
+static bool shows_no_number(const ScoreLayout *layout, const Column *column) {
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+    return names_any_loss(meanings_of(layout, column)) &&
+           (facts->known == 0 || facts->least > facts->greatest);
 }
 
 const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
@@ -95,7 +103,7 @@ const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
             holds_no_scores(layout, at)) {
             continue;
         }
-        const int merit = merit_of(name, is_only);
+        const int merit = shows_no_number(layout, at) ? 1 : merit_of(name, is_only);
         const bool is_its_test = merit == best && name->is_of_test &&
                                  !meanings_of(layout, found)->is_of_test &&
                                  name->measure == meanings_of(layout, found)->measure;
@@ -408,14 +416,6 @@ static Status name_measure(const ScoreLayout *layout, const bool *left_out, cons
                                                                         : ASSAY_OK;
 }
 
-static double row_total(const Frame *frame, size_t row) {
-    double total = 0;
-    for (size_t index = 0; index < frame->series.count; index++) {
-        total += frame->series.items[index]->numbers[row];
-    }
-    return frame->left_out[row] ? NAN : total;
-}
-
 /* Which way the sum of the series runs with a column of ranks, among rows of one task. */
 static Direction direction_by_rank(const ScoreLayout *layout, const Frame *frame) {
     const Column *ranks = numbers_named(layout, MEANS_RANK);
@@ -428,7 +428,7 @@ static Direction direction_by_rank(const ScoreLayout *layout, const Frame *frame
     size_t higher = 0;
     size_t lower = 0;
     for (size_t a = 0; a < count; a++) {
-        totals[a] = row_total(frame, a);
+        totals[a] = frame_row_sum(frame, a);
         for (size_t b = 0; b < a; b++) {
             bool share_a_task = true;
             for (size_t role = KEY_DATASET; role < KEY_CLUSTER; role++) {

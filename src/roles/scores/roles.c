@@ -11,6 +11,7 @@
 #include "roles/scores/measures.h"
 #include "roles/scores/model_names.h"
 #include "roles/scores/recurring.h"
+#include "roles/scores/row_groups.h"
 #include "roles/scores/scale.h"
 #include "roles/scores/summaries.h"
 #include "roles/scores/tallies.h"
@@ -285,13 +286,31 @@ static Status settle_unnamed_rows(Context *context, const Table *table,
                      table->source, value->name, first->name);
 }
 
+/* Fractions in no order are one more measure. In order, they may be a setting that was swept. */
+static bool holds_unknown_measure(const ScoreLayout *layout, const Column *column) {
+    const size_t row_count = layout->resolver.table->row_count;
+    Column numbers = *column;
+    bool rises = false;
+    bool falls = false;
+    if (restore_numbers(layout->resolver.context, row_count, &numbers) != ASSAY_OK ||
+        !facts_have_fractions(resolver_facts(&layout->resolver, column)) ||
+        is_setting(layout, column) || header_naming(column->name) != NAMES_UNKNOWN) {
+        return false;
+    }
+    for (size_t row = 1; numbers.type == COLUMN_NUMERIC && row < row_count; row++) {
+        rises |= numbers.numbers[row] > numbers.numbers[row - 1];
+        falls |= numbers.numbers[row] < numbers.numbers[row - 1];
+    }
+    return rises && falls;
+}
+
 static void name_tasks_by_first_column(ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
     const Column *first = layout->first;
     if (columns->dataset == NULL && columns->item == NULL && first != columns->value &&
         first->type != COLUMN_SKIPPED && !names_only_a_measure(first->name) &&
         !is_named(layout, first, MEANS_ACTUAL) && !is_key_column(columns, first) &&
-        !is_size_column(columns, first)) {
+        !is_size_column(columns, first) && !holds_unknown_measure(layout, first)) {
         *(is_named(layout, first, MEANS_REPEAT) ? &columns->repeat : &columns->dataset) = first;
     }
 }
@@ -522,12 +541,5 @@ Status frame_from_table(Context *context, const Table *table, const ScoresOption
     const bool says_datasets =
         columns->dataset != NULL && text_starts_folded(columns->dataset->name, "data");
     frame->kind_is_guessed = options->rows != ROWS_DATASETS && !says_datasets;
-    if (frame->kind_is_guessed && frame->meaning == ROWS_DATASETS && options->rows != ROWS_FOLDS &&
-        !isnan(options->test_fraction) && columns->fold == NULL && columns->repeat == NULL) {
-        return BAD_USAGE(context,
-                         "⟦--test-fraction⟧ is for splits of one data set, and nothing in %s says "
-                         "that it holds those; give ⟦--rows folds⟧ too",
-                         own->source);
-    }
     return ASSAY_OK;
 }

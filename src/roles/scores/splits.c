@@ -53,10 +53,11 @@ static Resampling resampling_of(Context *context, const Frame *frame, const Scor
         }
     } else if (tally->most_folds == 1) {
         return assume_resampling(context, frame->table, tally->splits, options);
-    } else if (!isnan(options->test_fraction)) {
-        resampling.test_ratio = ratio_from_fraction(options->test_fraction);
     } else {
         resampling.test_ratio = 1 / (double)(tally->most_folds - 1);
+    }
+    if (!isnan(options->test_fraction)) {
+        resampling.test_ratio = ratio_from_fraction(options->test_fraction);
     }
     return resampling;
 }

@@ -4,6 +4,7 @@
 #include "base/ask.h"
 #include "roles/scores/measures.h"
 #include "roles/scores/model_names.h"
+#include "roles/scores/precision.h"
 #include "roles/scores/scale.h"
 #include <math.h>
 #include <string.h>
@@ -107,31 +108,6 @@ static Status check_main_measure(const ScoreLayout *layout, const Frame *frame) 
                frame->table->source, value->name, unnamed->name);
 }
 
-/* The value's own spread: named after it, or else next to it and named after no other measure. */
-static const Column *find_spread(const ScoreLayout *layout, const Frame *frame, Meaning meaning) {
-    const Table *table = frame->table;
-    const Column *value = layout->columns.value;
-    const Column *found = NULL;
-    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        const bool is_deviation =
-            strstr(at->name, "sd") != NULL || strstr(at->name, "SD") != NULL ||
-            strstr(at->name, "td") != NULL || strstr(at->name, "eviation") != NULL;
-        if (at->type != COLUMN_NUMERIC || at == value || aside_of(layout, at) != meaning ||
-            (meaning == MEANS_SPREAD && !is_deviation)) {
-            continue;
-        }
-        const HeaderMeanings *name = meanings_of(layout, at);
-        const bool is_unnamed = name->measure == NULL || names_any_loss(name);
-        if ((at == value + 1 &&
-             (is_unnamed || name->measure == meanings_of(layout, value)->measure)) ||
-            (found == NULL &&
-             (strstr(at->name, value->name) != NULL || (frame->series.count == 1 && is_unnamed)))) {
-            found = at;
-        }
-    }
-    return found;
-}
-
 /* Whether it is the share of items that went one way, so that a count gives its error. */
 static bool is_proportion(const ScoreLayout *layout, const Scale *scale) {
     static const char *const proportions[] = {"accuracy",  "error_rate", "exact_match",
@@ -146,16 +122,6 @@ static bool is_proportion(const ScoreLayout *layout, const Scale *scale) {
     return is_listed && scale->minimum == 0 && (scale->maximum == 1 || scale->maximum == PERCENT);
 }
 
-typedef struct Precision {
-    const Column *errors;
-    const Column *deviations;
-    const Column *counts;
-} Precision;
-
-static double number_in(const Column *column, size_t row) {
-    return column != NULL ? column->numbers[row] : NAN;
-}
-
 static Status list_totals(const ScoreLayout *layout, const Precision *precision, Frame *frame) {
     Context *context = layout->resolver.context;
     const Key *models = &frame->keys[KEY_MODEL];
@@ -167,12 +133,8 @@ static Status list_totals(const ScoreLayout *layout, const Precision *precision,
         }
         Total *total = &frame->totals[frame->total_count++];
         *total = (Total){.model = models->names[models->codes[row]],
-                         .value = frame->series.items[0]->numbers[row],
-                         .standard_error = number_in(precision->errors, row),
-                         .count = number_in(precision->counts, row)};
-        if (precision->errors == NULL) {
-            total->standard_error = number_in(precision->deviations, row) / sqrt(total->count);
-        }
+                         .value = frame->series.items[0]->numbers[row]};
+        take_precision(precision, row, total);
         total->is_proportion = is_share && isnan(total->standard_error) && total->count >= 1;
         if (total->standard_error < 0 || total->count < 1) {
             return BAD_INPUT(context,
@@ -230,14 +192,7 @@ static Status describe(const ScoreLayout *layout, const Precision *precision,
                        const TextList *others, Frame *frame) {
     Buffer text = {.arena = layout->resolver.context->arena};
     buffer_format(&text, "a row for each model, totals in '%s'", layout->columns.value->name);
-    if (precision->errors != NULL) {
-        buffer_format(&text, ", standard errors in '%s'", precision->errors->name);
-    } else if (precision->deviations != NULL && precision->counts != NULL) {
-        buffer_format(&text, ", standard deviations in '%s'", precision->deviations->name);
-    }
-    if (precision->counts != NULL) {
-        buffer_format(&text, ", counts in '%s'", precision->counts->name);
-    }
+    describe_precision(precision, &text);
     if (others->count > 0) {
         buffer_add(&text, "; ⟦--value⟧ can also pick ");
         buffer_add_names(&text, others->items, others->count, NAMES_SHOWN);
@@ -256,25 +211,27 @@ Status choose_measure(ScoreLayout *layout, const Frame *frame) {
 Status settle_totals(const ScoreLayout *layout, const ScoresOptions *options, Frame *frame) {
     Context *context = layout->resolver.context;
     const ScoreColumns *columns = &layout->columns;
-    const Column *counts = numbers_named(layout, MEANS_COUNT);
-    const Precision precision = {find_spread(layout, frame, MEANS_STANDARD_ERROR),
-                                 find_spread(layout, frame, MEANS_SPREAD),
-                                 counts != NULL ? counts : numbers_named(layout, MEANS_TEST_ROWS)};
     TRY(options->model == NULL ? refuse_parts_as_models(layout, frame) : ASSAY_OK);
     TRY(options->model == NULL && options->rows == ROWS_GUESS ? refuse_unknown_names(layout, frame)
                                                               : ASSAY_OK);
-    TextList others = {0};
-    for (size_t index = 0; index < frame->series.count; index++) {
-        const Column *column = frame->series.items[index];
-        if (column != columns->value && meanings_of(layout, column)->measure != NULL) {
-            TRY(text_list_add(context->arena, &others, column->name));
-        }
-    }
+    Frame all = *frame; /* with every measure still a series */
+    NEW(context->arena, frame->series.items, 1);
     frame->series.count = 0;
     TRY(frame_add_series(context, frame, columns->value));
     TRY(frame_name_series(context, frame, KEY_ITEM));
     frame->meaning = ROWS_DATASETS;
     TRY(settle_scale_of_value(layout, options, frame, NULL));
+    all.scale = frame->scale;
+    Precision precision;
+    TRY(find_precision(layout, &all, &precision));
+    TextList others = {0};
+    for (size_t index = 0; index < all.series.count; index++) {
+        const Column *column = all.series.items[index];
+        if (column != columns->value && column != precision.interval &&
+            column != precision.upper_ends && meanings_of(layout, column)->measure != NULL) {
+            TRY(text_list_add(context->arena, &others, column->name));
+        }
+    }
     TRY(list_totals(layout, &precision, frame));
     return describe(layout, &precision, &others, frame);
 }
