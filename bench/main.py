@@ -7,6 +7,7 @@ import subprocess
 import sys
 import textwrap
 import time
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from measure import ASSAY
 from page import replace_marked, table_head, table_line
 from peers_usual import WEKA
 from suites import DISAGREE, SUITES, Suite
+from wide.job import Job
 from workloads import Workload
 
 PAGE = Path("docs/performance.md")
@@ -21,11 +23,12 @@ PEER_PACKAGES = {
     "fastest": ["numpy", "numba", "polars", "scipy", "scikit-learn"],
     "usual": ["pandas", "scikit-learn", "scipy", "rapidstats"],
     "votes": ["evalica", "arena-rank", "pandas"],
+    "wide": ["numpy", "polars", "scipy", "scikit-learn", "scikit-learn-intelex"],
     "variants": ["numpy", "numba", "polars", "scikit-learn"],
 }
 
 
-def short_name(workload: Workload) -> str:
+def short_name(workload: Workload | Job) -> str:
     return workload.name.split(":")[0]
 
 
@@ -45,7 +48,7 @@ def conditions(suite: str) -> str:
     return f"`bench/speed {suite}` on {processor}, {os.cpu_count()} cores: {', '.join(versions)}."
 
 
-def run_suite(suite: Suite, chosen: list[Workload], fraction: float) -> str:
+def run_suite(suite: Suite, chosen: list[Workload | Job], fraction: float) -> str:
     """Prints each row as it is measured, and returns all that it printed."""
     text, printed = suite.preface(fraction), 0
     for workload in chosen:
@@ -85,6 +88,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
+    warnings.simplefilter("ignore")  # the peers', as when they stop short
     tables = {}
     for name in arguments.suites:
         suite, start = SUITES[name], time.perf_counter()

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import floors
 import measure
+import wide
 import workloads
 from measure import Run, assay_command, megabytes, run_in_turn, seconds
+from wide.job import Job, ratios
 from workloads import Workload
 
 DISAGREE = "DIFFER"
@@ -20,8 +23,8 @@ Row = dict[str, str]
 
 @dataclass(frozen=True)
 class Suite:
-    workloads: list[Workload]
-    row: Callable[[Workload, float], Row]
+    workloads: list[Workload] | list[Job]
+    row: Callable[[Any, float], Row]
     preface: Callable[[float], str] = lambda _: ""
 
 
@@ -30,6 +33,8 @@ def duration(value: float) -> str:
 
 
 def ratio(value: float) -> str:
+    if value < 1:
+        return f"{value:.2f}x"
     return f"{value:.1f}x" if value < 20 else f"{value:.0f}x"
 
 
@@ -125,11 +130,19 @@ def hardware(workload: Workload, fraction: float) -> Row:
     }
 
 
+def everywhere(job: Job, fraction: float) -> Row:
+    found, timing, agrees = ratios(job, fraction)
+    sizes = {"Rows": f"{job.small:,} and {job.large:,}", "assay": duration(timing.python)}
+    peer = {"Peer": timing.peer_name if agrees else f"{DISAGREE}: {timing.peer_name}"}
+    return sizes | peer | {title: ratio(value) for title, value in found.items()}
+
+
 SUITES = {
     "fastest": Suite(workloads.NINE, against_peers),
     "usual": Suite(workloads.USUAL, against_peers),
     "votes": Suite(workloads.VOTES, against_peers),
     "variants": Suite(workloads.VARIANTS, against_peers),
+    "wide": Suite(wide.JOBS, everywhere),
     "threads": Suite(workloads.NINE, threads),
     "scale": Suite(workloads.NINE, scale),
     "shapes": Suite([workload for workload, _ in workloads.SHAPES], shapes),
