@@ -1,16 +1,25 @@
 /* The design of a sparse block. Its rows are scaled but stay sparse, so centring is left to whoever
- * multiplies them: a column of the design is the scaled value less its shift. */
+ * multiplies them: a column of the design is the scaled value less its shift. A column that most
+ * rows fill, as a year does, may lie any distance from 0. It is centred at once, and has no shift.
+ */
 #ifndef ASSAY_LEARN_SPARSE_DESIGN_H
 #define ASSAY_LEARN_SPARSE_DESIGN_H
 
 #include "data/sparse.h"
 #include "learn/design.h"
 
+typedef struct CentredColumn {
+    int32_t column; /* of the block */
+    double mean;
+} CentredColumn;
+
 struct SparseDesign {
     const SparseBlock *block;
     const int32_t *places; /* by column of the block: that of the design, or MISSING_CODE */
     const double *scales;  /* by column of the design, as are the shifts */
     const double *shifts;
+    const CentredColumn *centred; /* ascending */
+    size_t centred_count;
 };
 
 /* As design_learn, or from the sparse block that the training has. */

@@ -12,13 +12,31 @@ enum {
     FEW_EXAMPLES = 20, /* up to which sorting is quicker */
     BINS = 64,
     MISSING_BIN = BINS,
+    LEAST_TAIL_ROWS = 4,
+    TAIL_GROWTH = 4,
     FEW_BINS = 8 /* a node that lies within so few may hide a far better cut */
 };
 
 typedef double Pair __attribute__((vector_size(2 * sizeof(double)), may_alias));
 
-/* Equal values share a bin, and the bins that are left share the rows that are left. Returns the
- * number of bins, and other rows than those of `is_training` get any. */
+/* The rows for the next bin, with `done` in those before and `left` to place. The bins that are
+ * left share those equally, but shrink geometrically towards each end: a few extreme rows often
+ * hold much of the target's variance, and would be lost among a 64th of all. */
+static size_t bin_size(size_t done, size_t left, size_t bins_left) {
+    size_t tail_bins = 0;
+    for (size_t rows = (done + left) / BINS; rows > LEAST_TAIL_ROWS; rows /= TAIL_GROWTH) {
+        tail_bins++;
+    }
+    if (bins_left <= tail_bins + 1) {
+        return bins_left == 1 ? left : left - left / TAIL_GROWTH;
+    }
+    const size_t share = (left + bins_left - tail_bins - 1) / (bins_left - tail_bins);
+    const size_t most = LEAST_TAIL_ROWS + (TAIL_GROWTH - 1) * done;
+    return share < most ? share : most;
+}
+
+/* Equal values share a bin. Returns the number of bins, and other rows than those of `is_training`
+ * get any. */
 static size_t fill_bins(const SortedFeature *sorted, size_t row_count, const bool *is_training,
                         size_t training_count, uint8_t *bins) {
     size_t left = training_count;
@@ -26,9 +44,10 @@ static size_t fill_bins(const SortedFeature *sorted, size_t row_count, const boo
         bins[sorted->order[place]] = MISSING_BIN;
         left -= is_training[sorted->order[place]];
     }
+    const size_t known = left;
     size_t count = 0;
     for (size_t place = 0; left > 0; count++) {
-        const size_t later = left - (left + BINS - count - 1) / (BINS - count);
+        const size_t later = left - bin_size(known - left, left, BINS - count);
         int32_t last = 0;
         for (; left > later; place++) {
             last = sorted->order[place];

@@ -19,6 +19,8 @@ enum {
  */
 static const double NEARLY_ONE = 1 - 0x1p-46;
 
+static const double FLAT_EXPONENT = 0.01;
+
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
@@ -60,10 +62,16 @@ Status points_select(Arena *arena, const Points *points, const int32_t *indices,
     return ASSAY_OK;
 }
 
-/* e^-x = 2^n e^r, where r is at most half of ln 2 in size, by Taylor's series. x is first held
- * between 0 and 64 through its bits, since comparing floats would stop the loop from vectorising.
+/* Features are standardised, so a squared distance is about twice the width. */
+float kernel_offset(double gamma, size_t width) {
+    return gamma * (double)width < FLAT_EXPONENT ? 1 : 0;
+}
+
+/* e^-x less the offset. e^-x = 2^n e^r, where r is at most half of ln 2 in size, by Taylor's
+ * series. x is first held between 0 and 64 through its bits, since comparing floats would stop the
+ * loop from vectorising.
  */
-KERNEL float decay(float x) {
+KERNEL float decay(float x, float offset) {
     const int32_t bits_of_64 = 0x42800000;
     const float rounder = 0x1.8p23F + 127; /* a sum with it ends in the bits of 2^n's exponent */
     const float log2_e = 1.44269504F;
@@ -81,28 +89,30 @@ KERNEL float decay(float x) {
     const float r = (-held.number - n * ln2_high) - n * ln2_low;
     const float tail = 1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720 + r * (1.0F / 5040)));
     power.unsigned_bits <<= 23U;
-    return (1 + r * (1 + r * (1.0F / 2 + r * (1.0F / 6 + r * tail)))) * power.number;
+    const float growth = r * (1 + r * (1.0F / 2 + r * (1.0F / 6 + r * tail)));
+    return (power.number - offset) + growth * power.number;
 }
 
-KERNEL void decay_all(double gamma, double own_square, const double *restrict squares,
+KERNEL void decay_all(double gamma, float offset, double own_square, const double *restrict squares,
                       const double *restrict doubled_products, size_t count,
                       float *restrict values) {
     for (size_t index = 0; index < count; index++) {
         const double distance =
             (own_square + squares[index]) * NEARLY_ONE - doubled_products[index];
-        values[index] = decay((float)(gamma * distance));
+        values[index] = decay((float)(gamma * distance), offset);
     }
 }
 
 DISPATCH(finish_row, decay_all,
-         (double gamma, double own_square, const double *squares, const double *doubled_products,
-          size_t count, float *values),
-         (gamma, own_square, squares, doubled_products, count, values))
+         (double gamma, float offset, double own_square, const double *squares,
+          const double *doubled_products, size_t count, float *values),
+         (gamma, offset, own_square, squares, doubled_products, count, values))
 
 /* Fills the columns from `first` up to `end`. */
 static Status fill_rows(Context *context, double gamma, const Points *a, const Points *b,
                         size_t first, size_t end, float *const *rows) {
     const ArenaMark mark = arena_mark(context->arena);
+    const float offset = kernel_offset(gamma, a->width);
     double *products = NULL;
     NEW_UNSET(context->arena, products, least(TILE, a->count) * least(TILE, end - first));
     for (size_t top = 0; top < a->count; top += TILE) {
@@ -114,8 +124,8 @@ static Status fill_rows(Context *context, double gamma, const Points *a, const P
                 matrix_transposed(matrix_by_rows(point_at(b, left), length, b->width)), 0,
                 matrix_by_rows(products, height, length)));
             for (size_t row = 0; row < height; row++) {
-                finish_row(gamma, a->squares[top + row], b->squares + left, products + row * length,
-                           length, rows[top + row] + left);
+                finish_row(gamma, offset, a->squares[top + row], b->squares + left,
+                           products + row * length, length, rows[top + row] + left);
             }
         }
     }

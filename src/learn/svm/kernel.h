@@ -22,8 +22,12 @@ MUST_USE Status points_measure(Arena *arena, Points *points);
 MUST_USE Status points_select(Arena *arena, const Points *points, const int32_t *indices,
                               size_t count, Points *selected);
 
-/* (*rows)[i][j] = exp(-gamma |a_i - b_j|^2), within 10^-7. Each row has room for `length` values,
- * at least as many as `b` has points, and any spare ones are 0. */
+/* 1 where gamma is so small that the kernel is all but 1, and floats would lose its differences;
+ * else 0. A machine's coefficients add up to 0, so taking it from every value changes no output. */
+float kernel_offset(double gamma, size_t width);
+
+/* (*rows)[i][j] = exp(-gamma |a_i - b_j|^2) less that offset, within 10^-7. Each row has room for
+ * `length` values, at least as many as `b` has points, and any spare ones are 0. */
 MUST_USE Status kernel_matrix(Context *context, double gamma, const Points *a, const Points *b,
                               size_t length, const float ***rows);
 

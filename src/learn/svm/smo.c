@@ -46,6 +46,7 @@ typedef struct Smo {
     double *rises;   /* by example; -infinity at its upper bound */
     double *falls;   /* infinity at its lower bound */
     bool *is_member;
+    double diagonals; /* a pair's curvature is this, less twice its kernel */
     double highest_rise;
     double lowest_fall;
     size_t steps;
@@ -158,7 +159,7 @@ KERNEL void step(Smo *smo, size_t up, size_t down, double gap) {
     const double bottom = falling > 0 ? 0 : least_coefficient(smo->problem, faller);
     const float *restrict gained = set->kernel[up];
     const float *restrict lost = set->kernel[down];
-    double size = gap / (2 + RIDGE - 2 * (double)gained[down]);
+    double size = gap / (smo->diagonals - 2 * (double)gained[down]);
     size = size < ceiling - rising ? size : ceiling - rising;
     size = size < falling - bottom ? size : falling - bottom;
     set_coefficient(smo, riser, size == ceiling - rising ? ceiling : rising + size);
@@ -177,6 +178,7 @@ KERNEL void step(Smo *smo, size_t up, size_t down, double gap) {
 KERNEL void take_steps(Smo *smo) {
     WorkingSet *set = &smo->set;
     const double close = fmax(TOLERANCE, ROUND_SHARE * (smo->highest_rise - smo->lowest_fall)) / 2;
+    const double diagonals = smo->diagonals;
     for (const size_t end = smo->steps + MAX_ROUND_STEPS; smo->steps++ < end;) {
         for (size_t place = 0; place < set->padded; place++) {
             set->merits[place] = set->residuals[place] + set->rises[place];
@@ -187,7 +189,7 @@ KERNEL void take_steps(Smo *smo) {
         size_t violators = 0;
         for (size_t place = 0; place < set->padded; place++) {
             const double gap = highest - (set->residuals[place] + set->falls[place]);
-            set->merits[place] = gap * fabs(gap) / (2 + RIDGE - 2 * (double)row[place]);
+            set->merits[place] = gap * fabs(gap) / (diagonals - 2 * (double)row[place]);
             violators += gap > close;
         }
         if (violators == 0) {
@@ -238,6 +240,7 @@ Status solve_by_smo(Context *context, const SvmProblem *problem, KernelCache *ca
     NEW_UNSET(context->arena, smo->falls, count);
     NEW(context->arena, smo->is_member, count);
     smo->problem = problem;
+    smo->diagonals = 2 * (1 - (double)kernel_offset(cache->gamma, problem->points.width)) + RIDGE;
     smo->coefficients = solution->coefficients;
     smo->outputs = solution->outputs;
     for (size_t example = 0; example < count; example++) {

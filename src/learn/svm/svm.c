@@ -66,6 +66,7 @@ static Complexity complexity(const void *fitted) {
 
 /* A linear machine's log odds or value, in the features' own units. The intercept comes first. */
 static void fill_equation(const SvmModel *model, const Pair *pair, double *coefficients) {
+    const SparseDesign *sparse = model->design.sparse;
     Sigmoid map = pair->sigmoid;
     if (model->has_values) {
         const DesignColumn *scaling = &model->scaling;
@@ -76,7 +77,8 @@ static void fill_equation(const SvmModel *model, const Pair *pair, double *coeff
         const DesignColumn *column = &model->design.columns[index];
         const double slope = map.slope * pair->coefficients[index] * column->scale;
         coefficients[(index + 1) * model->pair_count] = slope * column->unit;
-        coefficients[0] -= model->design.sparse == NULL ? slope * column->centre : 0;
+        const bool was_centred = sparse == NULL || sparse->shifts[index] == 0;
+        coefficients[0] -= was_centred ? slope * column->centre : 0;
     }
 }
 
