@@ -1,4 +1,5 @@
 # The manual page and the shells' completions, made in manual/ from the tables behind the help.
+# The same program writes docs/reference/lists.
 include(GNUInstallDirs)
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)

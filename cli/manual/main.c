@@ -1,6 +1,8 @@
-/* Copies a template from standard input to standard output, filling in its marks. */
+/* Copies a template from standard input to standard output, filling in its marks; or, given a
+ * folder, writes there a page of Markdown for each topic. */
 #include "manual.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +17,7 @@ const Topic topics[] = {
     {"generators", "generators", "GENERATORS", NULL},
     {"formats", "formats", "OUTPUT FORMATS", "format"},
     {"input-formats", "input_formats", "INPUT FORMATS", "input-format"},
+    {"notes", "note_codes", "NOTE CODES", NULL},
     {"commands", "commands", NULL, NULL},
     {0},
 };
@@ -33,17 +36,45 @@ static void fill_line(const char *line, const assay_value *root) {
     }
 }
 
-int main(void) {
+static bool finish_output(void) {
+    return fflush(stdout) == 0 && !ferror(stdout);
+}
+
+static bool fill_template(const assay_value *root) {
+    char line[LONGEST_LINE];
+    while (fgets(line, sizeof line, stdin) != NULL) {
+        fill_line(line, root);
+    }
+    return finish_output() && !ferror(stdin);
+}
+
+static bool write_pages(const assay_value *root, const char *folder) {
+    for (const Topic *topic = topics; topic->name != NULL; topic++) {
+        char path[PATH_MAX];
+        const int length = snprintf(path, sizeof path, "%s/%s.md", folder, topic->name);
+        if (length >= PATH_MAX || freopen(path, "w", stdout) == NULL) {
+            return false;
+        }
+        print_markdown_page(root, topic);
+        if (!finish_output()) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int main(int count, char **words) {
     assay_report *list = NULL;
     assay_error error;
     if (fetch_list(NULL, NULL, &list, &error) != ASSAY_OK) {
         fprintf(stderr, "assay_manual: %s\n", error.message);
         return EXIT_FAILURE;
     }
-    char line[LONGEST_LINE];
-    while (fgets(line, sizeof line, stdin) != NULL) {
-        fill_line(line, assay_report_root(list));
+    const assay_value *root = assay_report_root(list);
+    const bool is_done = count > 1 ? write_pages(root, words[1]) : fill_template(root);
+    if (!is_done) {
+        perror(count > 1 ? words[1] : "assay_manual");
     }
     assay_report_free(list);
-    return fflush(stdout) != 0 || ferror(stdout) || ferror(stdin) ? EXIT_FAILURE : EXIT_SUCCESS;
+    return is_done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

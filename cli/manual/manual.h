@@ -1,5 +1,5 @@
-/* The program that fills in the manual page and the completions when assay is built. Like the help,
- * they come from the report of `assay list`. */
+/* The program that fills in the manual page and the completions when assay is built, and writes
+ * docs/reference/lists. Like the help, they come from the report of `assay list`. */
 #ifndef ASSAY_MANUAL_H
 #define ASSAY_MANUAL_H
 
@@ -21,9 +21,19 @@ extern const Topic topics[];
          ((item) = assay_value_at(assay_value_find(parent, key), item##_index)) != NULL; \
          item##_index++)
 
+bool same_field(const assay_value *a, const assay_value *b, const char *key);
+
+/* The first command in which a shared flag means the same; that one explains it. */
+const assay_value *home_of(const assay_value *root, const assay_value *command,
+                           const assay_value *flag);
+
+/* Whether a flag has choices that its placeholder does not spell out. */
+bool hides_choices(const assay_value *flag);
+
 /* Each prints one part of a file to standard output. */
 void print_commands(const assay_value *root);
 void print_topics(const assay_value *root);
 void print_completion_table(const assay_value *root);
+void print_markdown_page(const assay_value *root, const Topic *topic);
 
 #endif

@@ -41,40 +41,17 @@ static void print_field(const char *before, const assay_value *object, const cha
     }
 }
 
-static bool same_field(const assay_value *a, const assay_value *b, const char *key) {
-    return strcmp(text_at(a, key), text_at(b, key)) == 0;
-}
-
 static void print_flag(const assay_value *flag) {
     puts(".TP");
     print_field("\\fB\\-", flag, "letter", "\\fR, ");
     print_field("\\fB\\-\\-", flag, "name", "\\fR");
     print_field(" \\fI", flag, "placeholder", "\\fR");
     print_field("\n", flag, "help", "");
-    if (assay_value_find(flag, "choices") && !strchr(text_at(flag, "placeholder"), '|')) {
+    if (hides_choices(flag)) {
         print_field("; one of ", flag, "accepts", "");
     }
     print_field(" (default: ", flag, "default", ")");
     putchar('\n');
-}
-
-/* The first command in which a shared flag means the same; that one explains it. */
-static const assay_value *home_of(const assay_value *root, const assay_value *command,
-                                  const assay_value *flag) {
-    if (strcmp(text_at(flag, "group"), "Options") == 0) {
-        return command;
-    }
-    const assay_value *earlier = NULL;
-    const assay_value *other = NULL;
-    FOR_EACH(earlier, root, "commands") {
-        FOR_EACH(other, earlier, "flags") {
-            if (same_field(flag, other, "name") && same_field(flag, other, "help") &&
-                same_field(flag, other, "default")) {
-                return earlier;
-            }
-        }
-    }
-    return command;
 }
 
 static void print_own_flags(const assay_value *root, const assay_value *command) {

@@ -12,8 +12,11 @@
 
 static const double SECONDS_BETWEEN_CALLBACKS = 0.02;
 
-#define NOTE_NAME(enumerator, name) [enumerator] = (name),
-static const char *const note_names[] = {NOTE_CODES(NOTE_NAME)};
+static const char *const note_names[] = {
+#define NOTE(enumerator, code, summary) [enumerator] = (code),
+#include "base/note_codes.def"
+#undef NOTE
+};
 
 struct Monitor {
     assay_progress_callback callback;

@@ -1,4 +1,4 @@
-/* The sizes past which input is refused. docs/limits.md states them for users. */
+/* The sizes past which input is refused. docs/reference/limits.md states them. */
 #ifndef ASSAY_BASE_LIMITS_H
 #define ASSAY_BASE_LIMITS_H
 

@@ -1,4 +1,4 @@
-/* The store's format. docs/store.md describes it. */
+/* The store's format. docs/reference/store.md describes it. */
 #ifndef ASSAY_STORE_SCHEMA_H
 #define ASSAY_STORE_SCHEMA_H
 

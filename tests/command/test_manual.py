@@ -18,6 +18,7 @@ TOPICS = [
     "generators",
     "formats",
     "input-formats",
+    "notes",
 ]
 
 # A shell's completion file, how to start it bare, and how to load that file.
@@ -73,6 +74,7 @@ def manual(assay):
 def listing(assay):
     listing = assay.json("list")
     listing["input-formats"] = listing.pop("input_formats")
+    listing["notes"] = listing.pop("note_codes")
     lists = {key for key, value in listing.items() if value and isinstance(value, list)}
     assert lists == {*TOPICS, "commands"}
     return listing
@@ -144,10 +146,21 @@ def test_the_page_holds_every_command_flag_example_and_name(manual, listing):
             assert flag["help"].replace("`", "") in page
         for example in command["examples"]:
             assert example["line"] in section
-    titles = {"formats": "OUTPUT FORMATS", "input-formats": "INPUT FORMATS"}
+    titles = {"formats": "OUTPUT FORMATS", "input-formats": "INPUT FORMATS", "notes": "NOTE CODES"}
     for topic in TOPICS:
         for entry in listing[topic]:
             assert f".TP\n{entry['name']}\n" in sections[titles.get(topic, topic.upper())]
+
+
+def test_the_lists_in_the_docs_are_current(assay, listing):
+    subprocess.run([assay.program.with_name("assay_manual_writer"), assay.folder], check=True)
+    made = {path.name: path.read_text() for path in assay.folder.glob("*.md")}
+    for topic in [*TOPICS, "commands"]:
+        assert all(f"`{entry['name']}`" in made[f"{topic}.md"] for entry in listing[topic])
+    folder = assay.examples.parent / "docs/reference/lists"
+    kept = {path.name: path.read_text() for path in folder.iterdir()}
+    stale = {name for name, _ in made.items() ^ kept.items()}
+    assert not stale, "run: build/assay_manual_writer docs/reference/lists"
 
 
 def test_the_page_names_every_environment_variable(assay, manual):

@@ -284,7 +284,9 @@ def test_the_stored_splits_are_those_of_the_plan(assay, small, plan):
 
 def test_the_documented_queries_run(assay):
     work(assay, CANCER, "-l", "1r", "-l", "nb")
-    queries = re.findall(r"^SELECT .*;$", (PROJECT / "docs/store.md").read_text(), re.MULTILINE)
+    queries = re.findall(
+        r"^SELECT .*;$", (PROJECT / "docs/reference/store.md").read_text(), re.MULTILINE
+    )
     answers = [rows(assay, query) for query in queries]
     assert answers[0] == [("1r", 11, 11), ("nb", 11, 11)]
     assert all(answers)

@@ -187,7 +187,7 @@ def survey_names():
             if "letter" in flag:
                 yield subject, f"{flag['name']} -{flag['letter']}"
             yield from ((subject, f"{flag['name']}={each}") for each in flag.get("choices", ()))
-    for topic in listing.keys() - set(ENVELOPE):
+    for topic in listing.keys() - {*ENVELOPE, "note_codes"}:
         for entry in listing[topic]:
             yield topic, entry["name"]
             for parameter in entry["parameters"]:
@@ -197,10 +197,10 @@ def survey_names():
 
 
 def survey_notes():
-    """No short run meets every note, so their codes are read from the source."""
+    """No short run meets every note, so a code counts while the source still gives it."""
     source = "".join(path.read_text() for path in PROJECT.glob("src/**/*.c"))
-    table = (PROJECT / "src/base/note_codes.h").read_text()
-    for enumerator, code in re.findall(r'CODE\((\w+), "(.+?)"\)', table):
+    table = (PROJECT / "src/base/note_codes.def").read_text()
+    for enumerator, code in re.findall(r'NOTE\((\w+), "(.+?)"\)', table):
         if re.search(rf"\b{enumerator}\b", source):
             yield "note codes", code
 

@@ -10,7 +10,7 @@ enum { TASK_COUNT = 200 };
 
 static Status note_and_count(Context *context, void *shared, size_t index) {
     ((int *)shared)[index]++;
-    add_note(context, NOTE_CODE, "note %zu", index / 2);
+    add_note(context, NOTE_SUMMARY, "note %zu", index / 2);
     return ASSAY_OK;
 }
 

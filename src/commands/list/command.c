@@ -39,6 +39,14 @@ static void describe_format(const Entry *entry, Value *object) {
     put_text(object, "extension", ((const Format *)entry)->extension);
 }
 
+static const Entry *const notes[] = {
+#define NOTE(enumerator, code, text) &(const Entry){.name = (code), .summary = (text)},
+#include "base/note_codes.def"
+#undef NOTE
+};
+
+static const Catalog note_catalog = {.noun = "note", .entries = notes, .count = COUNT_OF(notes)};
+
 #define TOPIC(topic_name, title, ...) \
     &(const Topic){.entry = {.name = (topic_name), .summary = (title)}, __VA_ARGS__}.entry
 
@@ -57,6 +65,7 @@ static const Entry *const topics[] = {
           .describe_more = describe_format),
     TOPIC("input-formats", "Input formats (⟦--input-format⟧)", .key = "input_formats",
           .catalog = &reader_catalog),
+    TOPIC("notes", "Note codes", .key = "note_codes", .catalog = &note_catalog),
     TOPIC("commands", "Commands", .key = "commands"),
 };
 
@@ -140,7 +149,7 @@ const Command list_command = {
     .usage = "[TOPIC [NAME]]",
     .description = "Lists what can be chosen by name, with each parameter's default and range. "
                    "TOPIC is learners, plans, metrics, tests, intervals, generators, formats, "
-                   "input-formats or commands; NAME picks one of them.",
+                   "input-formats, notes or commands; NAME picks one of them.",
     .examples = examples,
     .has_no_figures = true,
     .max_inputs = 2,

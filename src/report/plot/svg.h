@@ -1,4 +1,4 @@
-/* Draws a figure as SVG. docs/figures.md lists the classes and attributes that a page may use. */
+/* Draws a figure as SVG. docs/reference/output.md lists the classes and attributes for pages. */
 #ifndef ASSAY_REPORT_PLOT_SVG_H
 #define ASSAY_REPORT_PLOT_SVG_H
 
