@@ -1,5 +1,5 @@
 /* What a fitted model is worth on its training rows: its rules one by one, and as a whole.
- * Row weights count as copies. docs/methods/models.md gives the codes. */
+ * Row weights count as copies. */
 #ifndef ASSAY_INFER_MODEL_SUMMARY_H
 #define ASSAY_INFER_MODEL_SUMMARY_H
 

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ASSAY_BUILD", ROOT / "build")).resolve()
-GUIDE = (ROOT / "docs/c-api.md").read_text() + (ROOT / "docs/c.md").read_text()
+GUIDE = (ROOT / "docs/reference/c-api.md").read_text() + (ROOT / "docs/c.md").read_text()
 DATA = ROOT / "examples/breast_cancer.csv"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
