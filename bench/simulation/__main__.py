@@ -6,24 +6,30 @@ import pkgutil
 import sys
 import time
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from typing import NamedTuple
 
-from page import replace_marked
+from page import RESULTS, write_results
 
 from . import groups
 from .cell import Cell, Table
 from .markdown import Rows, render
 from .tally import Tally, simulate
 
-PAGE = Path("docs/validity.md")
 TRIALS = 2000
 
-Groups = Mapping[str, Sequence[Table]]
+
+class Group(NamedTuple):
+    description: str
+    tables: Sequence[Table]
+
+
+Groups = Mapping[str, Group]
 
 
 def load_groups() -> Groups:
     names = [module.name for module in pkgutil.iter_modules(groups.__path__)]
-    return {name: importlib.import_module(f"{groups.__name__}.{name}").TABLES for name in names}
+    modules = {name: importlib.import_module(f"{groups.__name__}.{name}") for name in names}
+    return {name: Group(each.__doc__ or "", each.TABLES) for name, each in modules.items()}
 
 
 def parse_arguments(words: Sequence[str], known: Groups) -> argparse.Namespace:
@@ -33,12 +39,14 @@ def parse_arguments(words: Sequence[str], known: Groups) -> argparse.Namespace:
     add("names", nargs="*", metavar="NAME", help="a group, or part of a cell's name (all)")
     add("--trials", type=int, metavar="N", help=f"trials a cell ({TRIALS})")
     add("--quick", action="store_true", help="run a few cells; fail if a default is out of bounds")
-    add("--write", action="store_true", help=f"replace the groups' tables in {PAGE}")
+    add("--write", action="store_true", help=f"replace the groups' pages in {RESULTS}")
     add("--jobs", type=int, default=1, metavar="N", help="processes, which change no result (1)")
     arguments = parser.parse_args(words)
     arguments.groups = [name for name in known if name in arguments.names] or list(known)
     arguments.cells = [name for name in arguments.names if name not in known]
-    cells = [cell for name in arguments.groups for table in known[name] for cell in table.cells]
+    cells = [
+        cell for name in arguments.groups for table in known[name].tables for cell in table.cells
+    ]
     for part in arguments.cells:
         if not any(part in cell.name for cell in cells):
             parser.error(f"no group is called '{part}', and no cell's name holds it. {names}")
@@ -85,14 +93,15 @@ def main(words: Sequence[str], known: Groups) -> None:
     failed = []
     for group in arguments.groups:
         texts = []
-        for table in known[group]:
+        for table in known[group].tables:
             if rows := run_table(table, arguments):
                 texts.append(render(table, rows))
                 print(f"\n{texts[-1]}", flush=True)
                 failed += failures(rows)
         if arguments.write:
             footing = f"`bench/validity {group}`, {arguments.trials or TRIALS:,} trials a row."
-            replace_marked(PAGE, group, "\n".join([*texts, footing]))
+            opening = known[group].description.strip() + "\n"
+            write_results("validity", group, "\n".join([opening, *texts, footing]))
     if arguments.quick and failed:
         sys.exit("Out of bounds by more than the simulation's error:\n" + "\n".join(failed))
 

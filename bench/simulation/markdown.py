@@ -1,4 +1,4 @@
-"""Tallies as the tables that docs/validity.md explains."""
+"""Tallies as the tables that bench/results/README.md explains."""
 
 import math
 import textwrap

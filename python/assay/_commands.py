@@ -1687,8 +1687,8 @@ def list(
         name: one of the topic's entries.
 
     Lists what can be chosen by name, with each parameter's default and range. TOPIC is learners,
-    plans, metrics, tests, intervals, generators, formats, input-formats or commands; NAME picks one
-    of them.
+    plans, metrics, tests, intervals, generators, formats, input-formats, notes or commands; NAME
+    picks one of them.
 
     Other Args:
         level: the confidence level of intervals and tests (default: 0.95).

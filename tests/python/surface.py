@@ -200,7 +200,7 @@ def survey_notes():
     """No short run meets every note, so a code counts while the source still gives it."""
     source = "".join(path.read_text() for path in PROJECT.glob("src/**/*.c"))
     table = (PROJECT / "src/base/note_codes.def").read_text()
-    for enumerator, code in re.findall(r'NOTE\((\w+), "(.+?)"\)', table):
+    for enumerator, code in re.findall(r'NOTE\((\w+), "(.+?)",', table):
         if re.search(rf"\b{enumerator}\b", source):
             yield "note codes", code
 

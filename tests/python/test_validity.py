@@ -10,8 +10,9 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench"))
 
+from page import RESULTS
 from simulation import learning
-from simulation.__main__ import PAGE, load_groups, main
+from simulation.__main__ import Group, load_groups, main
 from simulation.cell import Cell, Table, ask, covers, judged
 from simulation.tally import simulate
 
@@ -31,7 +32,7 @@ def accuracy_cell(default):
 
 
 def group_of(cell):
-    return {"made-up": [Table("Caption.", [cell])]}
+    return {"made-up": Group("What is drawn.", [Table("Caption.", [cell])])}
 
 
 @pytest.mark.parametrize("group", GROUPS)
@@ -42,8 +43,9 @@ def test_defaults_are_within_bounds(group, capsys):
 
 @pytest.mark.parametrize("group", GROUPS)
 def test_each_group_has_its_place_and_each_row_its_own_name(group, project):
-    assert f"<!-- end of {group} -->" in (project / PAGE).read_text()
-    for table in GROUPS[group]:
+    page = project / RESULTS / f"validity/{group}.md"
+    assert GROUPS[group].description.strip() in page.read_text()
+    for table in GROUPS[group].tables:
         assert len({cell.name for cell in table.cells}) == len(table.cells)
 
 
@@ -60,7 +62,9 @@ def rough_truths(monkeypatch):
 def test_every_cell_runs(group, capsys):
     main([group, "--trials", "1"], GROUPS)
     printed = capsys.readouterr().out
-    assert all(f"| {cell.name} |" in printed for table in GROUPS[group] for cell in table.cells)
+    assert all(
+        f"| {cell.name} |" in printed for table in GROUPS[group].tables for cell in table.cells
+    )
 
 
 def test_a_weak_default_fails_the_quick_part(capsys):
@@ -102,9 +106,20 @@ def test_jobs_change_no_result(project, monkeypatch):
 
 
 def test_write_replaces_only_its_group():
-    PAGE.parent.mkdir()
-    PAGE.write_text("Before\n<!-- made-up -->\nstale\n<!-- end of made-up -->\nAfter\n")
+    page, other = RESULTS / "validity/made-up.md", RESULTS / "validity/other.md"
+    page.parent.mkdir(parents=True)
+    page.write_text("stale")
+    other.write_text("kept")
     main(["--write", "--trials", "5"], group_of(accuracy_cell("wilson")))
-    text = PAGE.read_text()
-    assert text.startswith("Before\n") and text.endswith("After\n")
+    text = page.read_text()
+    assert other.read_text() == "kept" and "What is drawn." in text
     assert "| Half of 12 |" in text and "5 trials a row" in text and "stale" not in text
+
+
+def test_the_findings_quote_the_full_tables(project):
+    page = project / "docs/validity.md"
+    rows = re.findall(r"^\| \[.*?\]\((.*?)\).*? \| ([\d.]+) \| ([\d.]+)", page.read_text(), re.M)
+    assert len(rows) == page.read_text().count("\n| [") > 0
+    for path, default, textbook in rows:
+        lines = (page.parent / path).read_text().splitlines()
+        assert any(f"**{default}**" in line and f"| {textbook} " in line for line in lines), path

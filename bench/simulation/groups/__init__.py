@@ -1,1 +1,1 @@
-"""Each module here is a group: its `TABLES` fill the part of docs/validity.md with its name."""
+"""Each module here is a group, whose docstring and `TABLES` make its page in bench/results."""

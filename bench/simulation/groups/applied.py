@@ -1,4 +1,7 @@
-"""Metrics at a cutoff, of risks and of quantities: default intervals and paired tests."""
+"""Metrics at a cutoff, of risks and of quantities: default intervals and paired tests.
+
+Each metric has its default parameters.
+"""
 
 import math
 from collections.abc import Callable, Mapping, Sequence

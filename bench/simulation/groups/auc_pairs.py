@@ -1,4 +1,7 @@
-"""Two AUCs on few positives."""
+"""Two AUCs on few positives.
+
+Scores are normal, and r is their correlation between the models. The negatives' have a spread of 1.
+"""
 
 import math
 from functools import partial

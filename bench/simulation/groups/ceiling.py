@@ -1,4 +1,10 @@
-"""The ceiling check: its verdicts, its gaps, and the items that it calls broken."""
+"""The ceiling check: its verdicts, its gaps, and the items that it calls broken.
+
+The true verdict is what the rules give for the models' true abilities; `unclear` is neither right
+nor wrong. Seven rows shaped the methods: 2 guessers, 50 that pass 91%, 96% against 82%, 10 and 20
+models with knacks, rare effects, and 8 log-normal tasks. No row of broken items is drawn from the
+model that is fitted.
+"""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Rows that come in clusters: intervals and tests."""
+"""Rows that come in clusters: intervals and tests.
+
+r is the correlation, within a cluster, of the normal values behind each row. A cluster's size says
+nothing of its difficulty. `paired-t` is the usual cluster-robust test.
+"""
 
 import math
 from functools import partial

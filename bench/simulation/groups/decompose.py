@@ -1,4 +1,8 @@
-"""Bias and variance, from predictions whose parts are known."""
+"""Bias and variance, from predictions whose parts are known.
+
+For squared loss they come from a linear model whose coefficients vary with the training set. The
+truth for Domingos's bias is that of a vote among as many training sets as were drawn.
+"""
 
 from functools import partial
 

@@ -1,4 +1,9 @@
-"""Resampling one data set: the tests on its folds, and the intervals of `run`."""
+"""Resampling one data set: the tests on its folds, and the intervals of `run`.
+
+The truth is a learner's score on new rows, averaged over training sets of the size that the plan
+trains on; for .632+, of all the rows. Where symmetry does not give it, it is taken from 400
+training sets with 1,000 test rows each.
+"""
 
 import csv
 import tempfile

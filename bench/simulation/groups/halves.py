@@ -1,4 +1,10 @@
-"""The tests for repeated folds, where one learner is given each half of six features."""
+"""The tests for repeated folds, where one learner is given each half of six features.
+
+Each of 150 rows has one of two equally likely classes and six standard normal features, and `run`
+compares accuracy on 10 x 10 folds. With signal, the classes' means are 0.6 apart on every feature;
+for a gap, 0.95 on the first three. The learners are callbacks, in bench/simulation/learners.c, and
+do not scale the features.
+"""
 
 import csv
 import tempfile

@@ -1,4 +1,8 @@
-"""Intervals on one test set of independent rows: each default, beside the textbook methods."""
+"""Intervals on one test set of independent rows: each default, beside the textbook methods.
+
+Classes are sampled too, so "5% positive" is an average. The truth comes from a formula, or from 2
+million rows.
+"""
 
 import math
 from collections.abc import Callable, Sequence

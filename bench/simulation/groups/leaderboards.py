@@ -1,4 +1,7 @@
-"""Many models on the same items: rank intervals, the best group, and the winner's true score."""
+"""Many models on the same items: rank intervals, the best group, and the winner's true score.
+
+Equal models are the hardest case. In clusters, each model has its own strength on each.
+"""
 
 from collections.abc import Callable
 from functools import partial

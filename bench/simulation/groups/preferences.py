@@ -1,4 +1,10 @@
-"""Votes, judges and stopping early."""
+"""Votes, judges and stopping early.
+
+Votes follow the Bradley-Terry model, and each prompt, given as a cluster, has its own taste. "First
+side" is how often an advantage is claimed where there is none. "Wald's" is the published interval
+for a judge, and "Labels alone" the same without one. "Wrong" counts a wrong winner, or `equivalent`
+for a gap as large as the tolerance.
+"""
 
 import math
 from dataclasses import dataclass

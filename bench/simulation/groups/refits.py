@@ -1,4 +1,8 @@
-"""The methods that train again to measure a variance: leave-one-out's, and nested-cv."""
+"""The methods that train again to measure a variance: leave-one-out's, and nested-cv.
+
+The truth is the score on new rows, averaged over training sets of all the rows, or for
+`conservative-t` of nine tenths.
+"""
 
 from dataclasses import dataclass
 from functools import partial

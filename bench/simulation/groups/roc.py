@@ -1,4 +1,7 @@
-"""The choice of a model and threshold. Scores are unit normal, and higher for positives."""
+"""The choice of a model and threshold. Scores are unit normal, and higher for positives.
+
+Unless they are noise, the classes' means are one to two standard deviations apart.
+"""
 
 import math
 from dataclasses import dataclass

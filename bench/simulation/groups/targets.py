@@ -1,4 +1,7 @@
-"""Label sets, quantiles, rankings and censored times: intervals, and paired tests."""
+"""Label sets, quantiles, rankings and censored times: intervals, and paired tests.
+
+True values are those of 200,000 rows or queries. The two models are equally good.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial

@@ -1,4 +1,8 @@
-"""Tests on items, on data sets and on unpaired samples, and the gates."""
+"""Tests on items, on data sets and on unpaired samples, and the gates.
+
+Figures are false positives, or power where the row says so. "Coverage" is that of the default's
+interval. Sampled tests draw 200 resamples.
+"""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Rows in time order: the Diebold-Mariano test and the long-run interval."""
+"""Rows in time order: the Diebold-Mariano test and the long-run interval.
+
+In "AR 0.8" each normal value keeps 0.8 of the last. `paired-t` ignores the order, so its power
+counts only on independent rows.
+"""
 
 import math
 from collections.abc import Callable
