@@ -32,7 +32,7 @@ How a table's columns are read (from polars 1.3 and pyarrow 14 on):
     a pandas index, also one kept by Arrow: as the first column, called "index" if it has no name.
         In a data set it is never a feature, but `group` or `time` may name it.
 
-    Contiguous float64 columns without nulls, such as a Fortran-ordered matrix's, are never copied.
+    Contiguous float64 columns without nulls, as in a Fortran-ordered matrix, are read in place.
 
 What a scikit-learn estimator gets:
     X from memory: your own pandas, polars or Arrow table, array or sparse matrix, with its types,
