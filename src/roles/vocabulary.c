@@ -264,7 +264,7 @@ static const Terms vocabulary[] = {
            "minnodesize interactiondepth nneighbors numlayers"),
     WEAK(MEANS_PARAMETER, AS_WHOLE,
          "alpha gamma lambda depth feature featureset featuretype vectorizer representation "
-         "preprocessing scaler optimizer kernel activation"),
+         "preprocessing scaler optimizer criterion kernel activation"),
     WEAK(MEANS_PARAMETER, ANYWHERE, "lag lag1 lagged"),
     WEAK(MEANS_STAND_IN, ANYWHERE,
          "lag lag1 lagged prev previous last prior old naive model base baseline rolling"),
@@ -464,6 +464,11 @@ HeaderMeanings header_meanings(const char *header) {
         match.meanings.is_of_training |= word_is_among(&words, first, " train training ");
     }
     HeaderMeanings meanings = match.meanings;
+    if (tail < words.count && word_is_among(&words, words.count - 1, " score ") &&
+        (meanings.is_whole[MEANS_FOLD] || meanings.is_whole[MEANS_ITEM] ||
+         meanings.is_whole[MEANS_DATASET] || meanings.is_whole[MEANS_REPEAT])) {
+        return header_meanings("test_score"); /* fold_score holds scores, and names no folds */
+    }
     /* In train/test_loss, `train` is only a tracker's section. */
     meanings.is_of_training &= !(meanings.is_of_test && text_starts_folded(header, "train/"));
     if (meanings.strengths[MEANS_STANDARD_ERROR] == NAME_STRONG) { /* and no error of a model's */

@@ -50,3 +50,91 @@ def test_models_that_repeat_the_answers_are_offered(assay):
     )
     (answer,) = offered(assay, "compare", text)
     assert answer.startswith("strong is ahead of weak by 60.0 points")
+
+
+PREDICTIONS = "id,actual,predicted,note\n" + "".join(f"{row},{row % 2},1,x\n" for row in range(10))
+
+
+@pytest.mark.parametrize("footer", ['""\r\nSummary:,Accuracy: 0.5\r\n', "\n# seed 1\n\nby me\n\n"])
+def test_a_footer_is_not_read(assay, footer):
+    answer = read(assay, "score", PREDICTIONS + footer)
+    assert "from 10 rows" in answer
+    assert "the text below the table was not read" in answer
+
+
+@pytest.mark.parametrize("end", ["\n10,1\n", "Accuracy: 0.5\n"])
+def test_a_short_last_row_is_no_footer(assay, end):
+    assert "but line 1 has 4" in assay.refusal("score", assay.write("r.csv", PREDICTIONS + end))
+
+
+def test_the_end_of_a_quoted_cell_is_no_footer(assay):
+    assert "from 11 rows" in read(assay, "score", PREDICTIONS + '10,1,1,"a\n\nAnswer: b"\n')
+
+
+def signs(header, of_positives):
+    rows = [(1, of_positives)] * 9 + [(0, -of_positives)] * 30 + [(0, of_positives)]
+    return f"label,{header}\n" + "".join(f"{actual},{sign}\n" for actual, sign in rows)
+
+
+@pytest.mark.parametrize(
+    ("header", "sign"), [("anomaly_pred", -1), ("anomaly_pred", 1), ("pred", 1)]
+)
+def test_an_outlier_detector_marks_positives_with_minus_one(assay, header, sign):
+    assert "accuracy is 97.5%" in read(assay, "score", signs(header, sign))
+
+
+def test_signs_that_run_against_the_truth_are_not_guessed_at(assay):
+    assert "outlier detector" in assay.refusal("score", assay.write("r.csv", signs("pred", -1)))
+
+
+def test_whole_forecasts_and_wild_ones_are_models_too(assay):
+    text = "actual,same_day,svr,blend\n" + "".join(
+        f"{100 * row},{100 * row + 1},{100 * row + 0.5 + 9000 * (row == 7)},{100 * row + 20.5}\n"
+        for row in [7 * step % 40 for step in range(40)]
+    )
+    answer = read(assay, "compare", text)
+    assert answer.startswith("same_day is ahead of the runner-up blend")
+    assert "3 models" in answer
+
+
+def test_a_score_of_each_fold_names_no_folds(assay):
+    assert "0.63" in read(assay, "score", "Fold_Score\n0.62\n0.66\n0.61\n")
+
+
+def by_item(header):
+    width = len(header.split(","))
+    return f"id,{header}\n" + "".join(
+        f"q{item}" + "".join(f",0.{column + 1}{item}" for column in range(width)) + "\n"
+        for item in range(9)
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "reading"),
+    [
+        ("hallucination_rate,cost_usd,latency", "scores in 'hallucination_rate'"),
+        ("rf_acc,svm_acc,time", "2 models on 9 items"),
+        ("esa_score,chrf", "scores in 'chrf'"),
+        ("lasso,BIC", "2 models on 9 items"),
+    ],
+)
+def test_measures_models_and_costs_are_told_apart(assay, header, reading):
+    assert reading in read(assay, "score", by_item(header))
+
+
+def test_checkpoints_of_single_seeds_are_runs(assay):
+    text = "condition,seed,accuracy,checkpoint\n" + "".join(
+        f"{name},{seed},{base + seed / 100},{name}_{seed}.pt\n"
+        for name, base in (("clean", 0.9), ("noisy", 0.7))
+        for seed in (1, 2, 3)
+    )
+    assert read(assay, "compare", text).startswith("clean is ahead of noisy")
+
+
+def test_a_setting_in_words_joins_the_models_on_tasks(assay):
+    extra = ("raw,", "spectral,")
+    answer = read(assay, "compare", long_rows("model,dataset,features,auc", extra))
+    assert answer.startswith("high, features=spectral is ahead")
+    each, mean = offered(assay, "compare", long_rows("model,horizon,features,auc", extra))
+    assert each.startswith("high, features=spectral is ahead")
+    assert mean.startswith("high is ahead")

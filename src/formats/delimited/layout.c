@@ -140,6 +140,46 @@ static void end_markdown_table(Context *context, Layout *layout) {
     }
 }
 
+/* As "Accuracy: 0.54" and "# seed 1" do, and a row that was cut short does not. */
+static bool opens_remark(const char *at, const char *end) {
+    const char *start = at;
+    while (at < end && (*at == ' ' || (ascii_lower(*at) >= 'a' && ascii_lower(*at) <= 'z'))) {
+        at++;
+    }
+    return at < end && *at == (at == start ? '#' : ':');
+}
+
+/* Below an empty line, a few short lines that open with a remark are a footer. They may hold no
+ * quote, which could close a cell of several lines. */
+static void take_footer(Context *context, Layout *layout) {
+    enum { MAX_FOOTER_LINES = 12 };
+    const char *top = layout->body.at;
+    const char *below = NULL; /* the start of the highest line of the footer so far */
+    const char *end = layout->body.end;
+    for (size_t lines = 0; lines < MAX_FOOTER_LINES && end > top; lines++) {
+        end -= end[-1] == '\n';
+        end -= end > top && end[-1] == '\r';
+        const char *start = end;
+        size_t cells = 1;
+        while (start > top && !is_line_end(start[-1])) {
+            cells += *--start == layout->dialect.delimiter;
+        }
+        const size_t length = (size_t)(end - start);
+        const bool is_empty = length == 0 || (length == 2 && memcmp(start, "\"\"", 2) == 0);
+        if (is_empty && below != NULL && start > top && opens_remark(below, layout->body.end)) {
+            layout->body.end = start;
+            add_reading(context, "%s: the text below the table was not read.",
+                        layout->source->path);
+            return;
+        }
+        if (!is_empty && (cells >= layout->width || memchr(start, '"', length) != NULL)) {
+            return;
+        }
+        below = is_empty ? below : start;
+        end = start;
+    }
+}
+
 static Status guess_header(Context *context, const Source *source, const Sample *sample,
                            size_t first, bool *has_header) {
     const SampleRow *top = &sample->rows[first];
@@ -200,6 +240,8 @@ Status find_layout(Context *context, const Source *source, const ReadOptions *op
     }
     if (layout->dialect.is_markdown) {
         end_markdown_table(context, layout);
+    } else if (layout->dialect.delimiter != ' ') {
+        take_footer(context, layout);
     }
     return name_columns(context, layout, table);
 }

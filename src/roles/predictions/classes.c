@@ -5,6 +5,7 @@
 #include "data/levels.h"
 #include "roles/positive_class.h"
 #include "roles/predictions/sheet.h"
+#include <math.h>
 
 typedef struct Census {
     Context *context;
@@ -78,6 +79,51 @@ static const char *evident_partner(const char *name) {
     return NULL;
 }
 
+/* The association of a predicted label with an actual class, as phi sqrt(n): about standard normal
+ * if they are unrelated. NaN if either is constant. */
+static double association(Census *census, const Sheet *sheet, const Column *predicted,
+                          const char *label, int32_t class) {
+    const Column *actual = sheet->columns[SHEET_ACTUAL];
+    const size_t judged = sheet->row_count < MAX_JUDGED_ROWS ? sheet->row_count : MAX_JUDGED_ROWS;
+    const double count = (double)judged;
+    double said = 0;
+    double were = 0;
+    double both = 0;
+    for (size_t at = 0; at < judged; at++) {
+        const size_t row = at * sheet->row_count / judged;
+        const bool says = predicted->levels[predicted->codes[row]] == label;
+        const bool is =
+            class_set_find(&census->classes, actual->levels[actual->codes[row]]) == class;
+        said += says;
+        were += is;
+        both += says && is;
+    }
+    return (count * both - said * were) /
+           sqrt(said * (count - said) * were * (count - were) / count);
+}
+
+/* scikit-learn's outlier detectors predict -1 for an outlier, which the truth calls 1. `*own` is
+ * the place in `pair` of the label that stands for the positive class. */
+static Status heed_outlier_signs(Census *census, const Sheet *sheet, const Column *predicted,
+                                 const char *const pair[2], int32_t positive, int32_t *own) {
+    static const double plainly_opposed = -3;
+    const double agreement = text_equal(pair[1 - *own], "-1")
+                                 ? association(census, sheet, predicted, pair[*own], positive)
+                                 : NAN;
+    if (agreement < 0 &&
+        header_has_word(predicted->name, " anomaly outlier iforest isolation iso lof ocsvm ")) {
+        *own = 1 - *own;
+    } else if (agreement < plainly_opposed) {
+        return BAD_INPUT(
+            census->context,
+            "%s, column '%s': -1 mostly goes with the actual class '%s', as an outlier "
+            "detector's does; if it is one, put 'outlier' in its header, or else "
+            "spell its labels as the actual values are",
+            sheet->table->source, predicted->name, census->classes.names.items[positive]);
+    }
+    return ASSAY_OK;
+}
+
 /* Reads predictions of 0/1 as actual values of false/true, and the like. */
 static Status translate_pair(Census *census, const Sheet *sheet, ModelColumns *model,
                              TextList *labels) {
@@ -85,10 +131,11 @@ static Status translate_pair(Census *census, const Sheet *sheet, ModelColumns *m
     const int32_t positive = evident_positive_class(actual, census->actual_count);
     const char *pair[] = {labels->items[0], labels->count == 1 ? evident_partner(labels->items[0])
                                                                : labels->items[1]};
-    const int32_t own = labels->count > 2 || pair[1] == NULL ? -1 : evident_positive_class(pair, 2);
+    int32_t own = labels->count > 2 || pair[1] == NULL ? -1 : evident_positive_class(pair, 2);
     if (positive == MISSING_CODE || own == MISSING_CODE) {
         return ASSAY_OK;
     }
+    TRY(heed_outlier_signs(census, sheet, model->predicted, pair, positive, &own));
     Column *renamed = NULL;
     const char **levels = NULL;
     NEW(census->context->arena, renamed, 1);

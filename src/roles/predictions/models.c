@@ -216,7 +216,9 @@ static Status add_unnamed_models(Sheet *sheet) {
             name->strengths[MEANS_PARAMETER] == NAME_WEAK || name->measure != NULL ||
             !(may_predict(resolver_facts(resolver, at), truth, false) ||
               (is_range_unknown && facts_have_fractions(truth) &&
-               facts_have_fractions(resolver_facts(resolver, at))))) {
+               facts_have_fractions(resolver_facts(resolver, at))) ||
+              (names_known_model(at->name) && !facts_may_be_classes(truth) &&
+               !facts_may_be_classes(resolver_facts(resolver, at))))) {
             return ASSAY_OK;
         }
         found[count++] = at;

@@ -80,7 +80,10 @@ bool may_predict(const ColumnFacts *outputs, const ColumnFacts *truth, bool as_s
     if (as_score) {
         return truth->distinct == 2 && facts_may_be_classes(truth) && outputs->are_numbers;
     }
-    if (facts_have_fractions(outputs) && truth->are_numbers && truth->distinct > 2) {
+    const bool are_counts = !facts_may_be_classes(outputs) && !facts_may_be_classes(truth) &&
+                            facts_shared_labels(outputs, truth) * 2 <= outputs->labels.count;
+    if ((facts_have_fractions(outputs) || are_counts) && truth->are_numbers &&
+        truth->distinct > 2) {
         const double overlap = (outputs->greatest < truth->greatest ? outputs : truth)->greatest -
                                (outputs->least > truth->least ? outputs : truth)->least;
         return 2 * overlap > truth->greatest - truth->least &&

@@ -208,20 +208,28 @@ bool value_is_marked(const ScoreLayout *layout) {
 }
 
 /* A model may be called `score`, `error` or `BIC`, but not `passed` or `accuracy`. */
-static bool may_name_a_model(const ScoreLayout *layout, const ScoresOptions *options,
-                             const Column *column) {
+static bool may_name_a_model(const ScoreLayout *layout, const Column *column) {
     const HeaderMeanings *name = meanings_of(layout, column);
-    Scale scale = plain_scale(column->name);
     return !counts_passes(layout, column) &&
-           (!name->is_whole[MEANS_MEASURE] || names_any_loss(name) || options->find_scale == NULL ||
-            !options->find_scale(name->measure, &scale));
+           (!name->is_whole[MEANS_MEASURE] || names_any_loss(name) ||
+            header_is_among(column->name, " aic bic elo map em dice cider meteor spec sen ari "));
+}
+
+/* A time or a cost is the score only for want of a measure, and never beside models' columns. */
+static const Column *displace_time(const ScoreLayout *layout, const Column *value) {
+    const Column *other = first_measure(layout, false);
+    if (value == NULL || !is_named(layout, value, MEANS_DURATION) || other == value ||
+        aside_of(layout, other) == MEANS_DURATION) {
+        return value;
+    }
+    return is_measure_of_models(layout, meanings_of(layout, other)->measure) ? NULL : other;
 }
 
 /* In "id,correct", the header names what was measured, and the file is the model. A lone file may
  * have one model named so beside others, but not two, nor one with its standard error. */
 static const Column *find_value_of_file(const Table *table, const ScoresOptions *options,
                                         const ScoreLayout *layout) {
-    const Column *value = first_measure(layout, true);
+    const Column *value = displace_time(layout, first_measure(layout, true));
     size_t signs = 0;
     bool has_others = false;
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
@@ -230,7 +238,7 @@ static const Column *find_value_of_file(const Table *table, const ScoresOptions 
             continue;
         }
         if (names_only_a_measure(at->name) || is_named(layout, at, MEANS_STANDARD_ERROR)) {
-            signs += may_name_a_model(layout, options, at) ? 1U : 2U;
+            signs += may_name_a_model(layout, at) ? 1U : 2U;
         } else if (aside == MEANING_COUNT && meanings_of(layout, at)->measure != NULL) {
             signs++;
         } else if (aside == MEANING_COUNT || aside == MEANS_PARAMETER ||
@@ -329,7 +337,10 @@ static ColumnUse use_beside_value(const ScoreLayout *layout, const ScoresOptions
     const bool may_be_source = is_named(layout, columns->value, MEANS_VALUE) &&
                                is_named(layout, column, MEANS_MEASURE) &&
                                !names_any_loss(meanings_of(layout, column));
-    const bool is_wanted = may_be_source || is_named(layout, column, MEANS_COUNT) ||
+    const bool was_displaced = /* and must be again, once the rows are read */
+        is_named(layout, column, MEANS_DURATION) && !names_only_a_measure(columns->value->name);
+    const bool is_wanted = may_be_source || was_displaced ||
+                           is_named(layout, column, MEANS_COUNT) ||
                            is_named(layout, column, MEANS_RANK) || counts_passes(layout, column);
     const bool may_be_total =
         !has_tasks(columns) &&

@@ -81,6 +81,30 @@ static Status offer_readings(Question *question, const ScoreLayout *layout,
     return ASSAY_OK;
 }
 
+/* In words. Beside tasks, a number such as `size` may as well describe those. */
+static bool is_named_setting(const ScoreLayout *layout, const Column *column) {
+    return is_setting(layout, column) && may_name_groups(layout, column);
+}
+
+/* Of two columns that complete the keys, a setting joins the models' names. */
+static Status offer_settings_as_models(Question *question, const ScoreLayout *layout,
+                                       const ColumnList *shared) {
+    if (shared->count != 2 || has_tasks(&layout->columns) ||
+        is_named_setting(layout, shared->items[0]) == is_named_setting(layout, shared->items[1])) {
+        return ASSAY_OK;
+    }
+    const bool starts_with_setting = is_named_setting(layout, shared->items[0]);
+    const Column *tasks = shared->items[starts_with_setting];
+    const Column *setting = shared->items[!starts_with_setting];
+    Grouping groups;
+    TRY(group_rows(layout, (JoinSide){.keys = {layout->columns.model, tasks, setting}}, &groups));
+    if (groups.count == layout->resolver.table->row_count) {
+        OFFER(question, phrase(question->context->arena, "to rank each '%.40s' too", setting->name),
+              {"item", tasks->name}, {"rows", "datasets"});
+    }
+    return ASSAY_OK;
+}
+
 /* Where no one column completes the keys, those that most models share may still name tasks. */
 static void offer_averages(Question *question, const ScoreLayout *layout,
                            const ColumnList *shared) {
@@ -162,6 +186,7 @@ static Status find_what_parts_rows(ScoreLayout *layout, const ScoresOptions *opt
                                      : ASSAY_OK);
     }
     if (names.count == 0 && shared.count > 0) {
+        TRY(offer_settings_as_models(&question, layout, &shared));
         offer_averages(&question, layout, &shared);
         for (size_t index = 0; index < shared.count; index++) {
             TRY(text_list_add(question.context->arena, &names, shared.items[index]->name));
@@ -357,13 +382,15 @@ Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, 
                                : ASSAY_OK);
     resolved(&layout->resolver, models)->has_facts = false;
     bool is_settled = groups.count == table->row_count;
-    if (!is_settled && !has_tasks(keys)) { /* settings serve only if they leave a row a model */
+    if (!is_settled) { /* settings serve only if they leave a row for each model and task */
         Column settings = *models;
         Grouping finer = groups;
-        TRY(refine_models(layout, describes_model, &settings, &finer, &last));
+        TRY(refine_models(layout, has_tasks(keys) ? is_named_setting : describes_model, &settings,
+                          &finer, &last));
         is_settled = finer.count == table->row_count;
         *models = is_settled ? settings : *models;
-    } else if (!is_settled && keys->fold != NULL && options->repeat == NULL) {
+    }
+    if (!is_settled && keys->fold != NULL && options->repeat == NULL) {
         TRY(find_repeats(layout, &groups, table, &is_settled));
     }
     return is_settled ? ASSAY_OK : find_what_parts_rows(layout, options, &groups);

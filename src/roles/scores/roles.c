@@ -455,6 +455,34 @@ static bool holds_run_ids(const ScoreLayout *layout, const ScoresOptions *option
            is_unique_text(ids, layout->resolver.table->row_count);
 }
 
+/* A `checkpoint` that belongs to one seed names a run. If other words group the runs, those may
+ * name the models. */
+static Status set_aside_run_names(Context *context, const Table *table, ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    if (columns->model == NULL || columns->repeat == NULL || !layout->is_long ||
+        meanings_of(layout, columns->model)->strengths[MEANS_MODEL] != NAME_WEAK ||
+        resolver_facts(&layout->resolver, columns->repeat)->distinct < 2) {
+        return ASSAY_OK;
+    }
+    size_t runs;
+    const size_t names = columns->model->level_count;
+    JoinSide side = {{columns->model, columns->repeat}, .row_count = table->row_count};
+    TRY(count_keys(context, side, &runs));
+    for (const Column *at = table->columns;
+         runs == names && at < table->columns + table->column_count; at++) {
+        size_t count = 0;
+        if (is_spare(layout, at) && may_name_groups(layout, at)) {
+            side.keys[0] = at;
+            TRY(count_keys(context, side, &count));
+        }
+        if (count == runs && at->level_count < names && names_every_row(at, table->row_count)) {
+            columns->model = at;
+            break;
+        }
+    }
+    return ASSAY_OK;
+}
+
 static Status settle_roles(Context *context, Table *table, const ScoresOptions *options,
                            ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
@@ -462,6 +490,7 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
         options->rows != ROWS_MODELS) {
         TRY(unmask_wide_table(context, table, layout));
     }
+    TRY(options->model == NULL ? set_aside_run_names(context, table, layout) : ASSAY_OK);
     TRY(name_by_grid(layout, options, table));
     const bool has_folds = columns->fold != NULL &&
                            meanings_of(layout, columns->fold)->strengths[MEANS_FOLD] == NAME_STRONG;
