@@ -3,6 +3,7 @@
 
 #include "base/moments.h"
 #include "base/sort.h"
+#include "metric/title.h"
 #include "report/figure.h"
 #include <math.h>
 
@@ -187,7 +188,7 @@ static Status draw_ceiling(Arena *arena, const CeilingCheck *check, Report *repo
             ? " The room for a better model runs on to the best possible score."
             : "");
     const char *label = arena_format(arena, "%ss, from easiest to hardest", task);
-    const Axis scores = score_axis(check, check->scores.scale.name);
+    const Axis scores = score_axis(check, metric_title(arena, check->scores.scale.name));
     const Axis across = plot.is_grouped
                             ? (Axis){.label = label, .style = STYLE_PERCENT, .maximum = 1}
                             : (Axis){.label = label, .is_whole = true};
@@ -217,7 +218,7 @@ static Status draw_growth(Arena *arena, const CeilingCheck *check, Report *repor
             "end, more models would move the bound further, whether by skill or by luck.",
             task_noun(check)),
         (Axis){.label = "models drawn at random", .is_whole = true, .is_logarithmic = is_long},
-        score_axis(check, check->scores.scale.name));
+        score_axis(check, metric_title(arena, check->scores.scale.name)));
     figure_add(figure, &(Series){.name = "expected bound",
                                  .mark = is_long ? MARK_LINE : MARK_TRACE,
                                  .count = count,
@@ -277,8 +278,9 @@ static void draw_difficulty(Arena *arena, const CeilingCheck *check, Report *rep
     const char *tasks = arena_format(arena, "%ss", task_noun(check));
     const char *title = arena_format(arena, "How hard the %ss are", task_noun(check));
     const char *label =
-        counts_solvers ? arena_format(arena, "models that solve it, of %zu", scores->model_count)
-                       : arena_format(arena, "mean %s of all models", scores->scale.name);
+        counts_solvers
+            ? arena_format(arena, "models that solve it, of %zu", scores->model_count)
+            : arena_format(arena, "mean %s of all models", metric_title(arena, scores->scale.name));
     Figure *figure = report_figure(
         report, "difficulty", title,
         "Those on which all models succeed, or all fail, cannot tell one model from another.",

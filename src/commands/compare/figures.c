@@ -2,19 +2,20 @@
 #include "commands/compare/report/parts.h"
 
 #include "base/sort.h"
+#include "metric/title.h"
 #include "report/points.h"
 #include <math.h>
 
-/* More rows than these would not fit a page. A leaderboard may run to a long one. */
-enum { MAX_ROWS_DRAWN = 40, MAX_RANKED = 30, MAX_ON_LEADERBOARD = 150 };
+/* More rows than the first two would not fit a page. Scores and tasks may run to a long one. */
+enum { MAX_ROWS_DRAWN = 40, MAX_RANKED = 30, MAX_LISTED = 150 };
 
 static const double HALF_A_RANK = 0.5;
 
 /* Named estimates, one under another. Those that are marked get a series of their own. */
 typedef struct Forest {
-    const char *names[MAX_ON_LEADERBOARD];
-    Estimate estimates[MAX_ON_LEADERBOARD];
-    bool is_marked[MAX_ON_LEADERBOARD];
+    const char *names[MAX_LISTED];
+    Estimate estimates[MAX_LISTED];
+    bool is_marked[MAX_LISTED];
     size_t count;
     size_t total; /* with those that did not fit */
     size_t most;
@@ -27,6 +28,10 @@ typedef struct ForestLabels {
     const char *marked; /* for the legend; NULL for none */
     const char *unmarked;
 } ForestLabels;
+
+static const char *measure_of(Arena *arena, const Comparison *comparison) {
+    return metric_title(arena, comparison->scores.scale.name);
+}
 
 static void forest_add(Forest *forest, const char *name, Estimate estimate, bool is_marked) {
     if (forest->total++ < forest->most) {
@@ -47,7 +52,7 @@ static Status draw_estimates(Arena *arena, const Forest *forest, bool is_marked,
     }
     points_draw(&points, figure,
                 (Series){.name = name,
-                         .colour = !is_marked,
+                         .is_dashed = !is_marked, /* hollow, to differ in grey */
                          .emphasis = is_marked ? EMPHASIS_USUAL : EMPHASIS_REFERENCE,
                          .spans_x = true});
     return ASSAY_OK;
@@ -67,12 +72,13 @@ static void draw_no_difference(Figure *figure, double rope) {
 /* `rope` is NULL unless the estimates are differences. */
 static Status draw_forest(Arena *arena, const Forest *forest, ForestLabels labels, Axis axis,
                           const double *rope, Report *report) {
-    if (forest->total > forest->count) {
-        labels.title = phrase(arena, "%s (the first %zu of %s)", labels.title, forest->count,
-                              number_count(forest->total).text);
+    Axis rows = {.names = forest->names, .name_count = forest->count};
+    if (forest->total > forest->count) { /* in print there is no title to say so */
+        rows.label =
+            phrase(arena, "the first %zu of %s", forest->count, number_count(forest->total).text);
+        labels.title = phrase(arena, "%s (%s)", labels.title, rows.label);
     }
-    Figure *figure = report_figure(report, labels.name, labels.title, labels.caption, axis,
-                                   (Axis){.names = forest->names, .name_count = forest->count});
+    Figure *figure = report_figure(report, labels.name, labels.title, labels.caption, axis, rows);
     if (rope != NULL) {
         draw_no_difference(figure, *rope);
     }
@@ -83,7 +89,7 @@ static Status draw_forest(Arena *arena, const Forest *forest, ForestLabels label
 static Status draw_intervals(Arena *arena, const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
     const RankInterval *rank_intervals = comparison->rank_intervals;
-    Forest forest = {.most = MAX_ON_LEADERBOARD};
+    Forest forest = {.most = MAX_LISTED};
     for (size_t place = 0; place < scores->model_count; place++) {
         const int32_t model = comparison->order[place];
         forest_add(&forest, scores->models[model], comparison->means[model],
@@ -91,7 +97,8 @@ static Status draw_intervals(Arena *arena, const Comparison *comparison, Report 
     }
     const ForestLabels labels = {
         "intervals",
-        phrase(arena, "Each model's %s, %s", scores->scale.name, order_phrase(scores->scale)),
+        phrase(arena, "Each model's %s, %s", measure_of(arena, comparison),
+               order_phrase(scores->scale)),
         comparison->sequence != NULL
             ? "After an early stop, only differences have intervals."
             : phrase(arena,
@@ -99,14 +106,15 @@ static Status draw_intervals(Arena *arena, const Comparison *comparison, Report 
                      "overlap, so judge by the differences.",
                      level_text(comparison).text),
         rank_intervals != NULL ? "may be the best" : NULL, "shown not to be"};
-    return draw_forest(arena, &forest, labels,
-                       (Axis){.label = scores->scale.name, .style = score_style(comparison)}, NULL,
-                       report);
+    return draw_forest(
+        arena, &forest, labels,
+        (Axis){.label = measure_of(arena, comparison), .style = score_style(comparison)}, NULL,
+        report);
 }
 
 static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Report *report) {
     double last = 1;
-    Forest forest = {.most = MAX_ON_LEADERBOARD};
+    Forest forest = {.most = MAX_ROWS_DRAWN};
     for (size_t place = 0; place < comparison->scores.model_count; place++) {
         const int32_t model = comparison->order[place];
         const RankInterval *interval = &comparison->rank_intervals[model];
@@ -118,22 +126,24 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
         last = place < forest.most ? fmax(last, (double)interval->rank_high) : last;
     }
     const ForestLabels labels = {
-        "leaderboard", phrase(arena, "Leaderboard by %s", comparison->scores.scale.name),
+        "leaderboard", phrase(arena, "Leaderboard by %s", measure_of(arena, comparison)),
         phrase(arena,
                "A point is a model's rank here. Its line leaves out the places of the models that "
                "are shown to be better or worse, at the %s%% level.",
                level_text(comparison).text),
         "may be the best", "shown not to be"};
-    return draw_forest(arena, &forest, labels,
-                       (Axis){.label = "rank (1 is best)",
-                              .minimum = HALF_A_RANK,
-                              .maximum = last + HALF_A_RANK,
-                              .is_whole = true},
-                       NULL, report);
+    return draw_forest(
+        arena, &forest, labels,
+        (Axis){.label = phrase(arena, "rank by %s (1 is best)", measure_of(arena, comparison)),
+               .minimum = HALF_A_RANK,
+               .maximum = last + HALF_A_RANK,
+               .is_whole = true},
+        NULL, report);
 }
 
+/* `sides` says what is taken from what. */
 static Status draw_contrasts(Arena *arena, const Comparison *comparison, const Forest *forest,
-                             ForestLabels labels, Report *report) {
+                             ForestLabels labels, const char *sides, Report *report) {
     const Method *test = comparison->test;
     const Scale *scale = &comparison->scores.scale;
     labels.caption =
@@ -149,9 +159,9 @@ static Status draw_contrasts(Arena *arena, const Comparison *comparison, const F
     labels.unmarked =
         is_adjusted(comparison) ? "not shown to differ, after adjustment" : "not shown to differ";
     const Axis axis = {
-        .label =
-            phrase(arena, scale->lower_is_better ? "%s in %s, where lower is better" : "%s in %s",
-                   difference_noun(test), scale->name),
+        .label = phrase(
+            arena, scale->lower_is_better ? "%s in %s, where lower is better: %s" : "%s in %s: %s",
+            difference_noun(test), measure_of(arena, comparison), sides),
         .style = difference_style(comparison)};
     return draw_forest(arena, forest, labels, axis, &comparison->options->rope, report);
 }
@@ -172,6 +182,8 @@ static Status draw_differences(Arena *arena, const Comparison *comparison, Repor
         }
     }
     const char *rival = scores->models[reference];
+    const char *sides =
+        phrase(arena, "%s \u2212 %s", forest.total == 1 ? forest.names[0] : "each model", rival);
     if (has_baseline || forest.total > 1) {
         rival = phrase(arena, has_baseline ? "the baseline, %s" : "the leader, %s", rival);
     }
@@ -179,7 +191,7 @@ static Status draw_differences(Arena *arena, const Comparison *comparison, Repor
                                  .title = phrase(arena, "%s minus %s",
                                                  forest.total == 1 ? forest.names[0] : "Each model",
                                                  rival)};
-    return draw_contrasts(arena, comparison, &forest, labels, report);
+    return draw_contrasts(arena, comparison, &forest, labels, sides, report);
 }
 
 static Status draw_parts(Arena *arena, const Comparison *comparison, bool of_subgroups,
@@ -188,7 +200,7 @@ static Status draw_parts(Arena *arena, const Comparison *comparison, bool of_sub
     const Comparison *typical = NULL;
     PartList list;
     TRY(list_parts(arena, comparison, of_subgroups, &list));
-    Forest forest = {.most = MAX_ON_LEADERBOARD};
+    Forest forest = {.most = MAX_LISTED};
     for (size_t place = 0; place < list.count && list.has_one_scale; place++) {
         const Part *part = list.items[place];
         if (part->has_focus) {
@@ -201,7 +213,10 @@ static Status draw_parts(Arena *arena, const Comparison *comparison, bool of_sub
                                  .title = phrase(arena, "%s minus %s on each %s",
                                                  models[comparison->focus[0]],
                                                  models[comparison->focus[1]], list.noun)};
-    return typical != NULL ? draw_contrasts(arena, typical, &forest, labels, report) : ASSAY_OK;
+    const char *sides =
+        phrase(arena, "%s \u2212 %s", models[comparison->focus[0]], models[comparison->focus[1]]);
+    return typical != NULL ? draw_contrasts(arena, typical, &forest, labels, sides, report)
+                           : ASSAY_OK;
 }
 
 /* Whether the model at `next` is shown to differ from any from `first` up to it. */
@@ -232,7 +247,7 @@ static Status draw_ranks(Arena *arena, const Comparison *comparison, Report *rep
             ends[place]++;
         }
     }
-    const char *title = phrase(arena, "Mean rank by %s over %s %ss", scores->scale.name,
+    const char *title = phrase(arena, "Mean rank by %s over %s %ss", measure_of(arena, comparison),
                                number_count(scores->task_count).text, scores_task_noun(scores));
     const char *caption = phrase(
         arena, "Rank 1 is best. A bar joins models of which no two are shown to differ (%s%s).",

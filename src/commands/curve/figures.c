@@ -1,6 +1,7 @@
 /* The figure of a curve. */
 #include "commands/curve/report.h"
 #include "commands/score/report.h"
+#include "metric/title.h"
 #include "report/points.h"
 
 static Status place_points(Arena *arena, const Curve *curve, double *places, Axis *axis) {
@@ -44,8 +45,9 @@ Status draw_curve(Context *context, const char *dataset, const Curve *curve, siz
                   Report *report) {
     Arena *arena = context->arena;
     const CardEntry *entry = &curve->points->test[metric];
-    const char *title = phrase(arena, "Training and test %s of %s on %s", card_entry_name(entry),
-                               curve->learner->text, dataset);
+    const char *measure = metric_title(arena, card_entry_name(entry));
+    const char *title =
+        phrase(arena, "Training and test %s of %s on %s", measure, curve->learner->text, dataset);
     const char *caption = phrase(
         arena, "Bands are %s%% confidence intervals. A wide gap between the curves is overfitting.",
         number_rounded(100 * context->level, 6).text);
@@ -55,9 +57,8 @@ Status draw_curve(Context *context, const char *dataset, const Curve *curve, siz
     NEW(arena, places, curve->count);
     TRY(place_points(arena, curve, places, &across));
     TRY(points_open(arena, curve->count, &points));
-    Figure *figure =
-        report_figure(report, "curve", title, caption, across,
-                      (Axis){.label = card_entry_name(entry), .style = card_entry_style(entry)});
+    Figure *figure = report_figure(report, "curve", title, caption, across,
+                                   (Axis){.label = measure, .style = card_entry_style(entry)});
     for (size_t i = 0; i < curve->count; i++) {
         points_add(&points, places[i], curve->points[i].test[metric].estimate, NULL);
     }

@@ -8,8 +8,9 @@ enum { MAX_DRAWN_MODELS = 60 };
 static const Part drawn_parts[] = {PART_LOSS, PART_BIAS, PART_VARIANCE, PART_NOISE};
 
 static Axis loss_axis(const ModelDecomposition *result) {
-    return result->problem == TARGET_NUMBERS ? (Axis){.label = "mean squared error"}
-                                             : (Axis){.label = "error", .style = STYLE_PERCENT};
+    return result->problem == TARGET_NUMBERS
+               ? (Axis){.label = "mean squared error"}
+               : (Axis){.label = "error rate", .style = STYLE_PERCENT};
 }
 
 static const char *part_name(const ModelDecomposition *result, Part part) {
@@ -26,7 +27,7 @@ static Figure *open_figure(Context *context, const ModelDecomposition *first, co
                            Axis across, Axis up, Report *report) {
     const char *caption =
         phrase(context->arena,
-               "%s, and each has its %s%% confidence interval. Bias stays whatever the "
+               "%s. Intervals are at %s%% confidence. Bias stays whatever the "
                "training set; variance comes from the model changing with it.",
                first->problem == TARGET_NUMBERS
                    ? "The parts add up to the total"
@@ -43,7 +44,13 @@ static Status draw_parts(Arena *arena, const ModelDecomposition *results, const 
     for (look.colour = 0; look.colour < part_count; look.colour++) {
         const Part part = drawn_parts[look.colour];
         for (size_t i = 0; i < count; i++) {
-            points_add(&points, places[i], results[i].decomposition.parts[part], NULL);
+            const Estimate estimate = results[i].decomposition.parts[part];
+            if (look.mark == MARK_TRACE &&
+                part != PART_LOSS) { /* more bands would hide each other */
+                points_add_value(&points, places[i], estimate.value, NULL);
+            } else {
+                points_add(&points, places[i], estimate, NULL);
+            }
         }
         look.name = part_name(results, part);
         points_draw(&points, figure, look);

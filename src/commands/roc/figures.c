@@ -10,7 +10,7 @@ enum { MAX_COLOURED = 6, MAX_DRAWN = 40 };
 /* More bands would hide each other. */
 enum { MAX_BANDS = 3 };
 
-enum { HOVER_POINTS = 40, BAND_STEPS = 100 };
+enum { HOVER_POINTS = 40, BAND_STEPS = 100, AUC_DECIMALS = 3 };
 
 static const char line_name[] = "line of equal cost";
 static const char point_name[] = "chosen point";
@@ -120,8 +120,13 @@ static Status add_hover_points(const Drawing *drawing, const PointList *curve, P
  * edges are cut into steps. */
 static Status add_area_and_band(const Drawing *drawing, size_t rank, Series *series) {
     const RocFindings *findings = drawing->findings;
-    series->remark = phrase(drawing->arena, "AUC %s",
-                            show_estimate(findings->aucs[findings->order[rank]], STYLE_PLAIN).text);
+    const Estimate auc = findings->aucs[findings->order[rank]];
+    series->remark = phrase(drawing->arena, "AUC %s", number_fixed(auc.value, AUC_DECIMALS).text);
+    if (!isnan(auc.low)) {
+        series->remark = phrase(drawing->arena, "%s (%s to %s)", series->remark,
+                                number_fixed(auc.low, AUC_DECIMALS).text,
+                                number_fixed(auc.high, AUC_DECIMALS).text);
+    }
     if (rank >= (drawing->count <= MAX_BANDS ? MAX_BANDS : 1)) {
         return ASSAY_OK;
     }
@@ -233,15 +238,14 @@ static Status draw_roc(const Drawing *drawing) {
                                  : choice->curve_count > 1 ? "ROC curves"
                                                            : "ROC curve",
                                  roc_caption(drawing, has_cost_line),
-                                 share_axis("false positive rate (1 - specificity)"),
-                                 share_axis("true positive rate (sensitivity)"));
+                                 share_axis("1 \u2212 specificity"), share_axis("sensitivity"));
     add_guide(figure, NULL, EMPHASIS_REFERENCE, 2, unit_ends, unit_ends);
+    TRY(add_models(drawing, PLANE_ROC, figure));
     Series hull = {.name = "convex hull", .mark = MARK_TRACE, .emphasis = EMPHASIS_REFERENCE};
     if (has_hull) {
         TRY(place(drawing, &choice->hull, PLANE_ROC, &hull));
         figure_add(figure, &hull);
     }
-    TRY(add_models(drawing, PLANE_ROC, figure));
     add_limit(figure, &conditions->limits[MAX_FPR], NULL);
     add_limit(figure, NULL, &conditions->limits[MIN_RECALL]);
     if (has_cost_line) {
@@ -323,7 +327,12 @@ static void draw_decision_curves(const Drawing *drawing) {
         risks[i] = decision_risk(i);
         benefits[i] = expected_net_benefit(conditions, plain_rates(1, 1), risks[i]);
     }
-    add_guide(figure, "treat all", EMPHASIS_STRONG, count, risks, benefits);
+    figure_add(figure, &(Series){.name = "treat all",
+                                 .mark = MARK_LINE,
+                                 .emphasis = EMPHASIS_REFERENCE,
+                                 .count = count,
+                                 .x = risks,
+                                 .y = benefits});
     add_guide(figure, "treat none", EMPHASIS_REFERENCE, 1, NULL, &(double){0});
     for (size_t rank = 0; rank < drawing->count; rank++) {
         const Rates *rates = curve_at(drawing, rank)->at_risks;

@@ -4,12 +4,13 @@
 #include <math.h>
 
 #include "commands/score/report.h"
+#include "metric/title.h"
 #include "report/points.h"
 
 Status draw_sizes(Arena *arena, const RunResults *results, Report *report) {
     const size_t count = results->experiment->learner_count;
     const Scorecard *cards = results->cards.items;
-    const char *metric = results->merit_name;
+    const char *metric = metric_title(arena, results->merit_name);
     const bool has_one = results->experiment->run_count == 1;
     const char *title =
         has_one ? phrase(arena, "The %s against model size, on %s", metric, cards->dataset)

@@ -13,7 +13,7 @@ enum { TITLE_LINE_HEIGHT = 19, BASELINE_DROP = 4, BOLD_TITLE_SIZE = TITLE_SIZE +
 /* After Okabe and Ito's set for colour-blind readers, ordered so that neighbours differ in grey. */
 static const char *const colours[] = {"#0b5fa5", "#e69f00", "#009e73", "#5b2a86",
                                       "#56b4e9", "#d55e00", "#6b5b00", "#cc79a7"};
-static const char *const dashes[] = {NULL, NULL, "7 2.5", "2 2", "9 2.5 2 2.5"};
+static const char *const dashes[] = {NULL, "7 2.5", "9 2.5 2 2.5", "2 2", "4 4"};
 
 /* Corners lie evenly around the centre; every second one is drawn in by `waist`. There are seven
  * shapes to the eight colours, so that 56 series differ. */
@@ -133,7 +133,7 @@ void add_stroke(Buffer *svg, const Series *series, bool varies_dashes) {
     static const char *const widths[] = {
         [EMPHASIS_USUAL] = "1.7", [EMPHASIS_REFERENCE] = "1", [EMPHASIS_STRONG] = "1.5"};
     static const char *const breaks[] = {
-        [EMPHASIS_USUAL] = "5 3", [EMPHASIS_REFERENCE] = "4 4", [EMPHASIS_STRONG] = "9 4"};
+        [EMPHASIS_USUAL] = "5 3", [EMPHASIS_REFERENCE] = "2 3", [EMPHASIS_STRONG] = "9 4"};
     const char *dash = series->is_dashed ? breaks[series->emphasis] : NULL;
     if (varies_dashes && series->emphasis == EMPHASIS_USUAL && series->mark == MARK_LINE) {
         dash = dashes[series->colour % COUNT_OF(dashes)];

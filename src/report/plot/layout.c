@@ -18,6 +18,7 @@ enum {
     MAX_LANES = 8,
     MIN_SHEET_WIDTH = 400,
     MIN_FRAME_WIDTH = 190,
+    MIN_FRAME_HEIGHT = 220, /* on paper, of an axis of values */
     FITTING_PASSES = 4
 };
 
@@ -233,7 +234,8 @@ static Status fit_to_paper(Chart *chart, size_t lanes, Point *size) {
         }
         size->x = fmax(least, floor(size->x + spare));
         if (figure->y.names == NULL || figure->x.names != NULL) {
-            const double rows = (double)figure->y.name_count * MIN_COLUMN;
+            const double rows = figure->y.names != NULL ? (double)figure->y.name_count * MIN_COLUMN
+                                                        : fmin(MIN_FRAME_HEIGHT, size->x);
             size->y = fmax(rows, floor(natural.y * fmin(1, size->x / natural.x)));
         }
         TRY(measure_margins(chart, *size));

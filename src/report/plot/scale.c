@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { TICK_SPACING = 40, LABEL_GAP = 14, FARTHEST_PIXEL = 500000 };
+enum { TICK_SPACING = 40, UPRIGHT_TICK_SPACING = 30, LABEL_GAP = 14, FARTHEST_PIXEL = 500000 };
 
 static const double padding = 0.04; /* of the data's range, at each end */
 static const double largest = 1e305;
@@ -173,7 +173,8 @@ static bool labels_have_room(const Scale *scale, double length) {
 void scale_choose_ticks(Scale *scale, double length, bool is_horizontal) {
     const double least = fmin(scale->first, scale->last);
     const double most = fmax(scale->first, scale->last);
-    const int most_intervals = (int)fmax(2, fmin(length / TICK_SPACING, 9));
+    const double spacing = is_horizontal ? TICK_SPACING : UPRIGHT_TICK_SPACING;
+    const int most_intervals = (int)fmax(2, fmin(length / spacing, 9));
     for (int intervals = most_intervals; intervals > 0 && scale->axis->names == NULL; intervals--) {
         scale->tick_count = 0;
         if (scale->axis->is_logarithmic && most / least >= 10) {

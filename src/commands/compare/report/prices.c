@@ -2,6 +2,7 @@
 #include "commands/compare/report/parts.h"
 
 #include "base/sort.h"
+#include "metric/title.h"
 #include "report/points.h"
 #include <math.h>
 
@@ -73,13 +74,15 @@ Status draw_frontier(Arena *arena, const Comparison *comparison, Report *report)
                              prices[order[0]] > 0 &&
                              prices[order[priced - 1]] > WIDE_RATIO * prices[order[0]]};
     Figure *figure = report_figure(
-        report, "frontier", phrase(arena, "%s against %s", scores->scale.name, price),
+        report, "frontier",
+        phrase(arena, "%s against %s", metric_title(arena, scores->scale.name), price),
         phrase(
             arena,
             "The line is the best score to be had at each price. Whiskers are %s%% intervals, so "
             "a model just off the frontier may truly be on it.",
             level_text(comparison).text),
-        across, (Axis){.label = scores->scale.name, .style = score_style(comparison)});
+        across,
+        (Axis){.label = metric_title(arena, scores->scale.name), .style = score_style(comparison)});
     for (size_t place = 0; place < priced; place++) {
         const int32_t model = order[place];
         if (comparison->on_frontier[model]) {
@@ -99,7 +102,7 @@ Status draw_frontier(Arena *arena, const Comparison *comparison, Report *report)
         }
         points_draw(&points, figure,
                     (Series){.name = is_off ? "matched for less" : "on the frontier",
-                             .colour = is_off,
+                             .is_dashed = is_off,
                              .emphasis = is_off ? EMPHASIS_REFERENCE : EMPHASIS_USUAL,
                              .prints_labels = !is_off || priced <= MAX_ALL_LABELLED});
     }

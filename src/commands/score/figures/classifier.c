@@ -1,4 +1,4 @@
-/* Reliability diagrams and confusion matrices. */
+/* Calibration curves and confusion matrices. */
 #include "commands/score/report/parts.h"
 
 #include <math.h>
@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "report/points.h"
 
-enum { MAX_DRAWN_CLASSES = 30, CLASSES_IN_EXCERPT = 20 };
+enum { MAX_DRAWN_CLASSES = 30, CLASSES_IN_EXCERPT = 20, MAX_WITH_ZEROS = 5 };
 
 static const double HISTOGRAM_HEIGHT = 0.14; /* of the frame */
 
@@ -27,7 +27,7 @@ static void draw_histogram(const RiskHistogram *histogram, Figure *figure) {
                                                      histogram->shares[bar] / tallest);
         feet[corner] = histogram->least;
     }
-    figure_add(figure, &(Series){.name = "rows",
+    figure_add(figure, &(Series){.name = "histogram",
                                  .mark = MARK_LINE,
                                  .emphasis = EMPHASIS_REFERENCE,
                                  .count = CORNERS,
@@ -73,8 +73,9 @@ static const char *describe_reliability(const Context *context, const Reliabilit
             : phrase(context->arena, "The smooth curve has its %s%% confidence band.", level.text);
     return phrase(context->arena,
                   "%s Below the diagonal, the probabilities are too high. The histogram shows how "
-                  "they are spread.",
-                  drawn);
+                  "they are spread.%s",
+                  drawn,
+                  reliability->histogram.is_logarithmic ? " Both axes are logarithmic." : "");
 }
 
 /* Bins stand in for a curve that cannot be fitted. */
@@ -83,18 +84,17 @@ static Status draw_reliability(Context *context, const Reliability *reliability,
     Arena *arena = context->arena;
     const char *event = reliability->event;
     const RiskHistogram *histogram = &reliability->histogram;
-    const Axis across = {.label = event == NULL ? "probability of the likeliest class"
-                                                : phrase(arena, "probability given to '%s'", event),
+    const Axis across = {.label = event == NULL ? "predicted probability of the likeliest class"
+                                                : phrase(arena, "predicted risk of '%s'", event),
                          .style = STYLE_PERCENT,
                          .minimum = histogram->least,
                          .maximum = 1,
                          .is_logarithmic = histogram->is_logarithmic};
     Axis up = across;
-    up.label = event == NULL ? "how often it was right" : "how often that was the class";
-    Figure *figure = report_figure(report, name, phrase(arena, "Reliability of %s", whose),
+    up.label = event == NULL ? "observed proportion right" : "observed proportion";
+    Figure *figure = report_figure(report, name, phrase(arena, "Calibration of %s", whose),
                                    describe_reliability(context, reliability), across, up);
     const double ends[] = {histogram->least, 1};
-    draw_histogram(histogram, figure);
     figure_add(figure, &(Series){.name = "ideal",
                                  .mark = MARK_LINE,
                                  .emphasis = EMPHASIS_REFERENCE,
@@ -102,6 +102,7 @@ static Status draw_reliability(Context *context, const Reliability *reliability,
                                  .count = 2,
                                  .x = ends,
                                  .y = ends});
+    draw_histogram(histogram, figure);
     Points points;
     TRY(points_open(arena, CALIBRATION_POINTS, &points));
     if (reliability->curve.knot_count > 0) {
@@ -179,11 +180,11 @@ static Status draw_cells(Arena *arena, const Matrix *matrix, Figure *figure) {
         }
         for (size_t predicted = 0; predicted < matrix->width; predicted++) {
             const double amount = matrix->cells[actual][predicted];
-            if (amount > 0) {
+            if (amount > 0 || matrix->width <= MAX_WITH_ZEROS) {
                 const bool is_count = amount == floor(amount) && amount < (double)INT32_MAX;
                 const char *label = arena_copy(arena, is_count ? number_count((size_t)amount).text
                                                                : show(amount, STYLE_PLAIN).text);
-                shades[points.count] = is_others ? 0 : amount / total;
+                shades[points.count] = is_others || amount == 0 ? 0 : amount / total;
                 points_add_value(&points, (double)predicted, (double)actual, label);
             }
         }

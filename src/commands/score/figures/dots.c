@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "metric/title.h"
 #include "report/points.h"
 
 enum { MAX_ROWS_DRAWN = 200, MAX_SUBGROUPS_DRAWN = 40, MAX_COLOURS = 6 };
@@ -81,14 +82,18 @@ static void draw_crowd(const DotPlot *plot, Points *points, Figure *figure) {
                 (Series){.name = "the best in its row", .spans_x = true, .prints_labels = true});
 }
 
+/* "AUC", or for scores from a table "mean accuracy". */
+static const char *shown_name(Arena *arena, const CardEntry *entry) {
+    return metric_title(arena, title_of(arena, entry));
+}
+
 static void metric_axis(const DotPlot *plot, Points *points, Axis *axis) {
     const CardEntry *metric = plot->metric;
     if (metric == NULL) {
-        *axis = (Axis){.label = "value", .style = STYLE_PERCENT};
+        *axis = (Axis){.label = "estimate", .style = STYLE_PERCENT};
         return;
     }
-    const char *name =
-        metric->metric == NULL && metric->reducer == NULL ? "mean score" : card_entry_name(metric);
+    const char *name = shown_name(plot->rows.arena, metric);
     const char *label = metric->scale.ideal != NULL
                             ? phrase(plot->rows.arena, "%s (best at %s)", name, metric->scale.ideal)
                         : metric->scale.is_descriptive
@@ -164,7 +169,7 @@ static Status draw_by_subgroup(const Overview *overview, const CardEntry *metric
         &plot, "subgroups",
         phrase(arena,
                omits_some ? "The %s by %s: the subgroups with the clearest gaps" : "The %s by %s",
-               name, cards->subgroup_column));
+               shown_name(arena, metric), cards->subgroup_column));
 }
 
 static Status draw_by_dataset(const Overview *overview, const CardEntry *metric) {
@@ -181,7 +186,7 @@ static Status draw_by_dataset(const Overview *overview, const CardEntry *metric)
                     scorecard_find(card, card_entry_name(metric))));
     }
     return draw_dots(&plot, card_entry_name(metric),
-                     phrase(arena, "The %s on each %s", card_entry_name(metric),
+                     phrase(arena, "The %s on each %s", shown_name(arena, metric),
                             cards->are_benchmarks ? "task" : "data set"));
 }
 
@@ -195,8 +200,9 @@ static Status draw_by_model(const Overview *overview, const CardEntry *metric) {
         TRY(add_dot(&plot, marked_name(arena, card), "",
                     scorecard_find(card, card_entry_name(metric))));
     }
-    return draw_dots(&plot, card_entry_name(metric),
-                     phrase(arena, "The %s on %s", card_entry_name(metric), cards->items->dataset));
+    return draw_dots(
+        &plot, card_entry_name(metric),
+        phrase(arena, "The %s on %s", shown_name(arena, metric), cards->items->dataset));
 }
 
 /* A lone model's fractions can share an axis. */
@@ -206,7 +212,7 @@ static Status draw_lone_card(const Overview *overview) {
     for (size_t i = 0; i < overview->shown_count; i++) {
         const CardEntry *entry = overview->shown[i];
         if (entry->scale.is_fraction && !isnan(entry->estimate.value)) {
-            TRY(add_dot(&plot, card_entry_name(entry), "", entry));
+            TRY(add_dot(&plot, shown_name(overview->context->arena, entry), "", entry));
         }
     }
     if (plot.count < 2) {

@@ -21,13 +21,13 @@ static Status draw_residuals(Arena *arena, const CardDetails *details, const cha
     for (size_t row = 0; row < predictions->count; row++) {
         residuals[row] = predictions->actual.values[row] - predictions->model.values[row];
     }
-    Figure *figure =
-        report_figure(report, name, phrase(arena, "Residuals of %s", whose),
-                      caption(arena, details,
-                              "A mean that strays from zero shows a pattern that the model missed. "
-                              "A band that widens "
-                              "shows where its predictions are less sure."),
-                      (Axis){.label = "predicted"}, (Axis){.label = "actual \u2212 predicted"});
+    Figure *figure = report_figure(
+        report, name, phrase(arena, "Residuals of %s", whose),
+        caption(arena, details,
+                "A mean that strays from zero shows a pattern that the model missed. "
+                "A band that widens "
+                "shows where its predictions are less sure."),
+        (Axis){.label = "predicted value"}, (Axis){.label = "residual (actual \u2212 predicted)"});
     figure_add(
         figure,
         &(Series){.count = predictions->count, .x = predictions->model.values, .y = residuals});
@@ -42,9 +42,10 @@ static Status draw_residuals(Arena *arena, const CardDetails *details, const cha
         points_add(&trend, bin.predicted, band, NULL);
     }
     if (trend.count > 1) {
-        points_draw(
-            &trend, figure,
-            (Series){.name = "mean \u00B1 one standard deviation", .mark = MARK_LINE, .colour = 1});
+        points_draw(&trend, figure,
+                    (Series){.name = "mean \u00B1 one standard deviation",
+                             .mark = MARK_LINE,
+                             .emphasis = EMPHASIS_STRONG});
     }
     return ASSAY_OK;
 }
@@ -57,11 +58,12 @@ static void draw_predictions(Arena *arena, const CardDetails *details, const cha
     const ValueRange range = range_widen(range_widen(EMPTY_RANGE, predicted, predictions->count),
                                          actual, predictions->count);
     const double ends[] = {range.least, range.greatest};
-    Figure *figure = report_figure(report, name, phrase(arena, "Predictions of %s", whose),
-                                   caption(arena, details,
-                                           "Each point is a row, or several that coincide. A "
-                                           "perfect model's lie on the diagonal."),
-                                   (Axis){.label = "predicted"}, (Axis){.label = "actual"});
+    Figure *figure =
+        report_figure(report, name, phrase(arena, "Predictions of %s", whose),
+                      caption(arena, details,
+                              "Each point is a row, or several that coincide. A "
+                              "perfect model's lie on the diagonal."),
+                      (Axis){.label = "predicted value"}, (Axis){.label = "actual value"});
     figure_add(figure, &(Series){.count = predictions->count, .x = predicted, .y = actual});
     figure_add(
         figure,
