@@ -29,7 +29,7 @@ class Drawing:
         groups = self.series(name)
         return [title.text.split("\n") for g in groups for title in g.findall(".//{*}title")]
 
-    def assert_curve(self, name, places, estimates):
+    def assert_curve(self, name, places, estimates, has_band=True):
         """The line runs through the estimates, and the band along their intervals."""
         low, middle, high = (
             [
@@ -38,7 +38,8 @@ class Drawing:
             ]
             for key in ["low", "value", "high"]
         )
-        for kind, expected in [("line", middle), ("band", low + high[::-1])]:
+        assert (self.series(name)[0].find(".//*[@class='band']") is not None) == has_band
+        for kind, expected in [("line", middle), ("band", low + high[::-1])][: 1 + has_band]:
             path = self.series(name)[0].find(f".//*[@class='{kind}']").get("d")
             assert numbers_in(path) == pytest.approx(np.ravel(expected), abs=0.11)
 
@@ -94,7 +95,7 @@ def test_subgroups_lead_and_reliability_follows(assay):
         assert_reads_estimate(hover[1], part["metrics"]["auc"])
     assert len(figures["metrics"].hovers()) > 2
     for name, reading in figures["metrics"].hovers():
-        assert_reads_estimate(reading, card["metrics"][name])
+        assert_reads_estimate(reading, card["metrics"][name.lower().replace(" ", "_")])
     bins = card["calibration"]["bins"]
     for hover, entry in zip(figures["reliability"].hovers(), bins, strict=True):
         assert hover[0] == f"{entry['n']} rows"
@@ -120,7 +121,7 @@ def test_each_cell_of_the_confusion_matrix_is_its_count(assay, class_count):
     assert (HOSTILE[1], HOSTILE[0]) in cells
     matrix = result["results"][0]["confusion"]
     labels = [name if name in shown else "(others)" for name in matrix["classes"]]
-    expected = {}
+    expected = {(row, column): 0 for row in shown for column in shown if class_count == 2}
     for row, column in np.argwhere(matrix["counts"]):
         pair = labels[row], labels[column]
         expected[pair] = expected.get(pair, 0) + matrix["counts"][row][column]
@@ -227,7 +228,7 @@ def test_a_sweep_draws_each_part_of_the_loss(assay):
     result, figures = draw(assay, "decompose", *words)
     for name, key in [("total", "loss"), ("bias²", "bias"), ("variance", "variance")]:
         parts = [entry["squared"][key] for entry in result["results"]]
-        figures["decomposition"].assert_curve(name, [1, 5, 25], parts)
+        figures["decomposition"].assert_curve(name, [1, 5, 25], parts, has_band=key == "loss")
     assert figures["decomposition"].series(f"least: k={result['best'][0]['setting']}")
 
 
