@@ -68,6 +68,13 @@ def test_a_column_that_gives_a_number_away(assay, rows):
     assert not warnings(assay, frame.assign(y=frame.a + frame.b / 2))
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_leak_is_found_among_many_features(assay, seed):
+    frame = pd.DataFrame(np.random.default_rng(seed).normal(size=(300, 150))).add_prefix("x")
+    for y in (np.exp(frame.x77), np.where(frame.x77 > 1, "p", "q"), abs(frame.x77) > 0.7):
+        assert "'x77'" in warnings(assay, frame.assign(y=y))["target-leak"]
+
+
 def test_wide_noise_has_no_leak(assay):
     frame = pd.DataFrame(np.random.default_rng(0).random((24, 3000)).round(4)).add_prefix("x")
     assert not warnings(assay, frame.assign(y=["p", "q"] * 12))

@@ -107,7 +107,7 @@ Status draft_start(LogFile *file, Draft **draft) {
                       .settings.arena = arena,
                       .task_args.arena = arena,
                       .item_names.arena = arena,
-                      .keys.arena = arena,
+                      .later_runs.arena = arena,
                       .measure_names.arena = arena};
     RESERVE(arena, file->drafts, file->draft_capacity, file->draft_count + 1);
     file->drafts[file->draft_count++] = *draft;
@@ -117,19 +117,23 @@ Status draft_start(LogFile *file, Draft **draft) {
 
 Status draft_answer(Draft *draft, Field item, int32_t repeat, DraftAnswer **answer, bool *is_new) {
     Context *context = draft->context;
-    const size_t known = draft->keys.count;
+    const size_t known = draft->answer_count;
     if (known == MAX_ROWS || repeat >= MAX_REPEATS) {
         return BAD_INPUT(context, "%s: is past the limit of %s items or %s runs of one",
                          draft->log.path, number_count(MAX_ROWS).text,
                          number_count(MAX_REPEATS).text);
     }
     int32_t key[] = {0, repeat};
-    int32_t code = 0;
     TRY(dictionary_add(&draft->item_names, item.text, strnlen(item.text, item.length), &key[0]));
-    TRY(dictionary_add(&draft->keys, (const char *)key, sizeof key, &code));
-    RESERVE(context->arena, draft->answers, draft->answer_capacity, draft->keys.count);
-    *is_new = draft->keys.count > known;
-    *answer = &draft->answers[code];
+    int32_t code = key[0];
+    AnswerPlaces *table = repeat == 0 ? &draft->of_items : &draft->of_later_runs;
+    TRY(repeat == 0 ? ASSAY_OK
+                    : dictionary_add(&draft->later_runs, (const char *)key, sizeof key, &code));
+    RESERVE(context->arena, table->places, table->capacity, (size_t)code + 1);
+    RESERVE(context->arena, draft->answers, draft->answer_capacity, known + 1);
+    *is_new = table->places[code] == 0;
+    table->places[code] = *is_new ? (int32_t)++draft->answer_count : table->places[code];
+    *answer = &draft->answers[table->places[code] - 1];
     if (*is_new) {
         **answer = (DraftAnswer){.item.name = draft->item_names.names[key[0]], .repeat = repeat};
     }

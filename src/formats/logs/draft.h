@@ -40,6 +40,12 @@ typedef struct Mark {
     Terms terms;
 } Mark;
 
+/* By code: 1 more than the index of its answer, or 0 if it has none. */
+typedef struct AnswerPlaces {
+    int32_t *places;
+    size_t capacity;
+} AnswerPlaces;
+
 typedef struct Draft {
     Log log;
     Context *context; /* whose arena lasts only as long as the file is read */
@@ -51,7 +57,10 @@ typedef struct Draft {
     Buffer task_args;
 
     Dictionary item_names;
-    Dictionary keys; /* an answer's index is the code of its item's code and its repeat */
+    Dictionary later_runs; /* an item's code and a repeat other than 0 */
+    AnswerPlaces of_items; /* for repeat 0, by the item's code */
+    AnswerPlaces of_later_runs;
+    size_t answer_count;
     DraftAnswer *answers;
     size_t answer_capacity;
     Mark *marks;

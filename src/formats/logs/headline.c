@@ -55,8 +55,8 @@ void draft_choose(Draft *draft) {
 
 /* By answer. */
 static Status terms_of(const Draft *draft, const Measure *measure, Terms **terms) {
-    NEW(draft->context->arena, *terms, draft->keys.count);
-    for (size_t i = 0; i < draft->keys.count; i++) {
+    NEW(draft->context->arena, *terms, draft->answer_count);
+    for (size_t i = 0; i < draft->answer_count; i++) {
         (*terms)[i].first = NAN;
     }
     for (size_t i = 0; measure != NULL && i < draft->mark_count; i++) {
@@ -74,9 +74,9 @@ static Status list_answers(Draft *draft, const Terms *terms) {
     Log *log = &draft->log;
     Terms *prices = NULL;
     TRY(terms_of(draft, find_measure(draft, price, &(uint64_t){0}), &prices));
-    NEW(draft->context->arena, log->answers, draft->keys.count);
+    NEW(draft->context->arena, log->answers, draft->answer_count);
     log->item_count = draft->item_names.count;
-    for (size_t i = 0; i < draft->keys.count; i++) {
+    for (size_t i = 0; i < draft->answer_count; i++) {
         DraftAnswer *answer = &draft->answers[i];
         answer->item.part = log->has_parts ? answer->item.part : NULL;
         log->answers[log->answer_count++] =
@@ -277,7 +277,7 @@ static const char *make_scores(const Draft *draft, Terms *terms) {
                       "%s: '%s' is a metric of all the items together, and scores none on its own",
                       draft->log.path, measure->name);
     }
-    return corpus_pseudo_values(measure->aggregation, terms, draft->keys.count)
+    return corpus_pseudo_values(measure->aggregation, terms, draft->answer_count)
                ? NULL
                : phrase(arena, "%s: '%s' cannot be computed from what its items log",
                         draft->log.path, measure->name);

@@ -133,7 +133,7 @@ Status inspect_settle(InspectLog *inspect, bool *needs_reductions) {
     }
     TRY(draft_settle(draft));
     size_t invalidated = 0;
-    for (size_t i = 0; i < draft->keys.count; i++) {
+    for (size_t i = 0; i < draft->answer_count; i++) {
         invalidated += draft->answers[i].is_void;
     }
     if (invalidated > 0) {

@@ -129,7 +129,7 @@ static Status read_parts(Archive *archive) {
     const Source *summaries = &archive->parts[SUMMARIES];
     TRY(summaries->length > 0 ? add_samples(archive, summaries) : ASSAY_OK);
     if (!log->is_finished || log->is_invalidated || log->needs_samples ||
-        log->draft->keys.count == 0) {
+        log->draft->answer_count == 0) {
         TRY(walk_archive(archive, read_sample));
     }
     bool needs_reductions = false;

@@ -136,11 +136,11 @@ static Status add_result(void *results, const Json *result) {
 static Status part_duplicates(Draft *draft) {
     const int32_t later = draft->answers->later_repeats;
     bool is_even = true;
-    for (size_t i = 0; i < draft->keys.count; i++) {
+    for (size_t i = 0; i < draft->answer_count; i++) {
         is_even &= draft->answers[i].repeat > 0 || draft->answers[i].later_repeats == later;
     }
     for (DraftAnswer *answer = draft->answers;
-         !is_even && answer < draft->answers + draft->keys.count; answer++) {
+         !is_even && answer < draft->answers + draft->answer_count; answer++) {
         if (answer->repeat > 0) {
             answer->item.name =
                 phrase(draft->context->arena, "%s (%d)", answer->item.name, answer->repeat + 1);

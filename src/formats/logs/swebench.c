@@ -120,7 +120,7 @@ static Status read_lists(LogFile *file) {
     log->failed_unjudged = log->planned_items > judged ? log->planned_items - judged : 0;
     if (log->planned_items == 0 && json_starts(json_get(report, "generated"), '[') &&
         json_starts(json_get(report, "no_generation"), '[')) {
-        log->planned_items = draft->keys.count; /* between them they hold every instance */
+        log->planned_items = draft->answer_count; /* between them they hold every instance */
     }
     name_submission(file->context->arena, log);
     return ASSAY_OK;

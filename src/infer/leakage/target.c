@@ -7,6 +7,8 @@
 #include "infer/leakage/checks.h"
 
 enum {
+    GLANCED_ROWS = 40, /* of many continuous features, those that do no good here are passed over */
+    MANY_FEATURES = 100,
     SCREENED_ROWS = 256,    /* every feature is tried on these */
     CONFIRMING_ROWS = 8192, /* and the few that pass, on these */
     SAMPLED_PER_CLASS = 8,  /* at least, if the class has them */
@@ -213,14 +215,23 @@ static Status fit_feature(Arena *arena, const Halves *halves, const Column *colu
 typedef struct Search {
     const Dataset *dataset;
     const int32_t *units;
+    Halves glance; /* empty where features are few */
     Halves screen;
     Sampled features;
     Halves confirmation; /* made when first needed */
 } Search;
 
-static Status try_feature(Context *context, Search *search, size_t feature, const Column *column, bool by_absence,
-                          TargetLeak *leak, bool *is_found) {
+static Status try_feature(Context *context, Search *search, size_t feature, const Column *column,
+                          bool by_absence, TargetLeak *leak, bool *is_found) {
     FeatureFit fit;
+    const Halves *glance = &search->glance;
+    if (glance->count > 0 && !by_absence && column->type == COLUMN_NUMERIC &&
+        fabs(fmod(column->numbers[glance->rows[0]], 1)) > 0) {
+        TRY(fit_feature(context->arena, glance, column, false, &fit));
+        if (fit.excess > SCREENING_ERROR) {
+            return ASSAY_OK;
+        }
+    }
     TRY(fit_feature(context->arena, &search->screen, column, by_absence, &fit));
     if (!(fit.excess <= SCREENING_ERROR)) {
         return ASSAY_OK;
@@ -230,7 +241,8 @@ static Status try_feature(Context *context, Search *search, size_t feature, cons
                         &search->confirmation));
     }
     const Halves *confirmation = &search->confirmation;
-    const Column wider = sampled_feature(&search->features, feature, confirmation->rows, confirmation->count);
+    const Column wider =
+        sampled_feature(&search->features, feature, confirmation->rows, confirmation->count);
     TRY(fit_feature(context->arena, confirmation, &wider, by_absence, &fit));
     *is_found = fit.excess <= (search->screen.class_sizes ? CLASS_ERROR : RANK_ERROR) &&
                 fit.evidence >= MIN_EVIDENCE + log((double)search->dataset->feature_count);
@@ -239,7 +251,10 @@ static Status try_feature(Context *context, Search *search, size_t feature, cons
     }
     leak->error = fmax(leak->error, fit.error);
     const SparseBlock *block = search->dataset->sparse;
-    const char *name = block == NULL ? column->name : sparse_column_name(context->arena, block, (size_t)search->features.indices[feature]);
+    const char *name =
+        block == NULL
+            ? column->name
+            : sparse_column_name(context->arena, block, (size_t)search->features.indices[feature]);
     TRY(allocated(name));
     return text_list_add(context->arena, &leak->features, name);
 }
@@ -247,7 +262,8 @@ static Status try_feature(Context *context, Search *search, size_t feature, cons
 /* To give the target away, a sparse feature must be other than 0 in most rows of some class. */
 static size_t fewest_entries(const Halves *screen) {
     size_t smallest = screen->count;
-    for (size_t label = 0; screen->class_sizes != NULL && label < screen->target->class_count; label++) {
+    for (size_t label = 0; screen->class_sizes != NULL && label < screen->target->class_count;
+         label++) {
         const size_t size = screen->class_sizes[label];
         smallest = size >= MIN_OF_CLASS && size < smallest ? size : smallest;
     }
@@ -258,8 +274,12 @@ Status find_target_leaks(Context *context, const Dataset *dataset, const int32_t
                          Leakage *leakage) {
     Search search = {.dataset = dataset, .units = units};
     TRY(halves_make(context, dataset, units, SCREENED_ROWS, &search.screen));
+    if (dataset->feature_count > MANY_FEATURES && dataset->sparse == NULL) {
+        TRY(halves_make(context, dataset, units, GLANCED_ROWS, &search.glance));
+    }
     const Halves *screen = &search.screen;
-    TRY(sample_features(context->arena, dataset, screen->rows, screen->count, fewest_entries(screen), &search.features));
+    TRY(sample_features(context->arena, dataset, screen->rows, screen->count,
+                        fewest_entries(screen), &search.features));
     for (size_t feature = 0; feature < search.features.feature_count && screen->count >= MIN_ROWS;
          feature++) {
         const Column own = sampled_feature(&search.features, feature, screen->rows, screen->count);
@@ -270,10 +290,12 @@ Status find_target_leaks(Context *context, const Dataset *dataset, const int32_t
         }
         bool is_found = false;
         if (has_gaps) {
-            TRY(try_feature(context, &search, feature, column, true, &leakage->by_absence, &is_found));
+            TRY(try_feature(context, &search, feature, column, true, &leakage->by_absence,
+                            &is_found));
         }
         if (!is_found) {
-            TRY(try_feature(context, &search, feature, column, false, &leakage->by_value, &is_found));
+            TRY(try_feature(context, &search, feature, column, false, &leakage->by_value,
+                            &is_found));
         }
         TRY(progress_poll(context));
     }
