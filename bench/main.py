@@ -12,9 +12,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from measure import ASSAY
-from page import replace_marked, table_head, table_line
+from page import RESULTS, replace_marked, table_head, table_line, write_results
 from peers_usual import WEKA
-from suites import DISAGREE, SUITES, Suite
+from suites import DESCRIPTIONS, DISAGREE, SUITES, Suite
 from wide.job import Job
 from workloads import Workload
 
@@ -63,7 +63,10 @@ def run_suite(suite: Suite, chosen: list[Workload | Job], fraction: float) -> st
 
 def write_table(suite: str, text: str) -> None:
     footing = textwrap.fill(conditions(suite), 100, break_on_hyphens=False)
-    replace_marked(PAGE, suite, f"{text}\n{footing}")
+    if suite == "fastest":
+        replace_marked(PAGE, suite, f"{text}\n{footing}")
+    else:
+        write_results("speed", suite, f"{DESCRIPTIONS[suite]}\n\n{text}\n{footing}")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -72,7 +75,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/speed", description=__doc__, epilog=names)
     parser.add_argument("names", nargs="*", metavar="NAME", help="a suite or a workload (all)")
     parser.add_argument("--fraction", type=float, default=1, help="shrink the data to this share")
-    parser.add_argument("--write", action="store_true", help=f"replace the tables in {PAGE}")
+    parser.add_argument("--write", action="store_true", help=f"update {PAGE} and {RESULTS}")
     arguments = parser.parse_args()
     arguments.suites = [name for name in SUITES if name in arguments.names] or list(SUITES)
     arguments.workloads = set(arguments.names) - set(SUITES)

@@ -137,6 +137,31 @@ def everywhere(job: Job, fraction: float) -> Row:
     return sizes | peer | {title: ratio(value) for title, value in found.items()}
 
 
+# What opens each suite's page. The table of "fastest" is in docs/performance.md instead.
+DESCRIPTIONS = {
+    "usual": "Each library is called in the ordinary way, and only rapidstats uses both "
+    "threads. Weka's J48 is the same algorithm as `c45`, and its time includes "
+    "starting Java.",
+    "votes": "`compare` on 2 million votes among 200 models. assay gives ratings, intervals, "
+    "ranks and all pairs; arena-rank ratings and intervals; evalica only ratings. The"
+    " answer is the gap from the best rating to the worst.",
+    "variants": "Scores with all their digits, and features with few ties, show what the times "
+    "owe to short numbers. Iris shows the fixed cost of a run.",
+    "wide": "Every metric, learner, format and command beside its quickest peer, in one warm "
+    "process, by the best of up to five runs. Small, Large and Ten times are ratios "
+    "from Python, at three sizes. At the large size, C counts only the time within "
+    "the library, and Command sets a whole process against the peer and polars' "
+    "reading.",
+    "threads": "One thread against two. The output must be the same, byte for byte.",
+    "scale": "assay alone, on ten times the rows. Fixed costs make growth look smaller, and "
+    "data that outgrows the processor's cache makes it larger.",
+    "shapes": "assay alone, with text output, at two sizes and the same rows. The exponent is "
+    "the power of the size that time follows between them.",
+    "hardware": "A floor is an empty process, plus reading the file, plus the plain method's "
+    "least work, each at the rate that NumPy or the kernel reaches here. It charges "
+    "nothing for parsing or output, and a shortcut can pass it.",
+}
+
 SUITES = {
     "fastest": Suite(workloads.NINE, against_peers),
     "usual": Suite(workloads.USUAL, against_peers),

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
-PAGES = [*PROJECT.glob("*.md"), *PROJECT.glob("docs/**/*.md"), *PROJECT.glob("examples/**/*.md")]
+FOLDERS = [".", "docs/**", "examples/**", "bench/**"]
+PAGES = [page for folder in FOLDERS for page in PROJECT.glob(f"{folder}/*.md")]
 
 
 def test_the_docs_quote_what_assay_prints(assay):
