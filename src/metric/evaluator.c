@@ -22,7 +22,7 @@ static void fill_losses(const void *source, size_t first, size_t count, double *
 /* They keep their sign, for a negated loss. */
 KERNEL void square_values(double shrink, double factor, size_t count, double *values) {
     for (size_t i = 0; i < count; i++) {
-        values[i] = (values[i] * shrink) * (values[i] * shrink) * factor;
+        values[i] = (values[i] * shrink) * fabs(values[i] * shrink) * factor;
     }
 }
 

@@ -96,11 +96,9 @@ def test_subgroups_lead_and_reliability_follows(assay):
     assert len(figures["metrics"].hovers()) > 2
     for name, reading in figures["metrics"].hovers():
         assert_reads_estimate(reading, card["metrics"][name.lower().replace(" ", "_")])
-    bins = card["calibration"]["bins"]
-    for hover, entry in zip(figures["reliability"].hovers(), bins, strict=True):
-        assert hover[0] == f"{entry['n']} rows"
-        assert_reads(hover[1], entry["probability"])
-        assert_reads_estimate(hover[2], entry["observed"])
+    curve = card["calibration"]["curve"]
+    risks, observed = ([point[key] for point in curve] for key in ("probability", "observed"))
+    figures["reliability"].assert_curve("observed", risks, observed)
 
 
 @pytest.mark.parametrize("class_count", [2, 26, 1000])

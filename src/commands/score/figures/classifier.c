@@ -45,11 +45,11 @@ static void draw_curve(Arena *arena, const Reliability *reliability, Points *poi
     }
     const double intercept = reliability->summaries[CALIBRATION_INTERCEPT].value;
     const double slope = reliability->summaries[CALIBRATION_SLOPE].value;
-    const char *name = isnan(intercept + slope)
-                           ? "observed"
-                           : phrase(arena, "observed: intercept %s, slope %s",
-                                    number_fixed(intercept, 2).text, number_fixed(slope, 2).text);
-    points_draw(points, figure, (Series){.name = name, .mark = MARK_LINE});
+    const char *fit = isnan(intercept + slope)
+                          ? NULL
+                          : phrase(arena, "intercept %s, slope %s", number_fixed(intercept, 2).text,
+                                   number_fixed(slope, 2).text);
+    points_draw(points, figure, (Series){.name = "observed", .remark = fit, .mark = MARK_LINE});
 }
 
 static void draw_bins(Arena *arena, const Reliability *reliability, Points *points,
