@@ -13,7 +13,7 @@
 enum { MAX_UNBLOCKED_ORDER = 160 };
 
 #define SIZES(a) (dim_t)(a).rows, (dim_t)(a).columns
-#define CELLS(a) (void *)(a).cells, (inc_t)(a).row_step, (inc_t)(a).column_step
+#define CELLS(a) (double *)(a).cells, (inc_t)(a).row_step, (inc_t)(a).column_step
 
 typedef struct Product {
     double alpha;
@@ -25,25 +25,14 @@ typedef struct Product {
 
 static void multiply(void *arguments) {
     Product *job = arguments;
-    if (job->c.is_single) {
-        bli_sgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, SIZES(job->c), (dim_t)job->a.columns,
-                  &(float){(float)job->alpha}, CELLS(job->a), CELLS(job->b),
-                  &(float){(float)job->beta}, CELLS(job->c));
-    } else {
-        bli_dgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, SIZES(job->c), (dim_t)job->a.columns,
-                  &job->alpha, CELLS(job->a), CELLS(job->b), &job->beta, CELLS(job->c));
-    }
+    bli_dgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, SIZES(job->c), (dim_t)job->a.columns,
+              &job->alpha, CELLS(job->a), CELLS(job->b), &job->beta, CELLS(job->c));
 }
 
 static void multiply_by_own_transpose(void *arguments) {
     Product *job = arguments;
-    if (job->c.is_single) {
-        bli_ssyrk(BLIS_UPPER, BLIS_NO_TRANSPOSE, SIZES(job->a), &(float){(float)job->alpha},
-                  CELLS(job->a), &(float){(float)job->beta}, CELLS(job->c));
-    } else {
-        bli_dsyrk(BLIS_UPPER, BLIS_NO_TRANSPOSE, SIZES(job->a), &job->alpha, CELLS(job->a),
-                  &job->beta, CELLS(job->c));
-    }
+    bli_dsyrk(BLIS_UPPER, BLIS_NO_TRANSPOSE, SIZES(job->a), &job->alpha, CELLS(job->a), &job->beta,
+              CELLS(job->c));
 }
 
 Status matrix_multiply(Context *context, double alpha, Matrix a, Matrix b, double beta, Matrix c) {
@@ -107,13 +96,13 @@ static void substitute(void *arguments) {
 
 Status triangle_solve(Context *context, const double *triangle, size_t order, size_t step,
                       double *values) {
-    Substitution job = {{triangle, order, order, 1, step, false}, BLIS_NO_TRANSPOSE, values};
+    Substitution job = {{triangle, order, order, 1, step}, BLIS_NO_TRANSPOSE, values};
     return foreign_call(context, substitute, &job);
 }
 
 Status cholesky_solve(Context *context, const double *factor, size_t order, size_t step,
                       double *values) {
-    Substitution job = {{factor, order, order, 1, step, false}, BLIS_TRANSPOSE, values};
+    Substitution job = {{factor, order, order, 1, step}, BLIS_TRANSPOSE, values};
     TRY(progress_poll(context));
     TRY(foreign_call(context, substitute, &job));
     return triangle_solve(context, factor, order, step, values);

@@ -9,31 +9,26 @@
 
 /* A view: cell (i, j) is number i * row_step + j * column_step of `cells`. */
 typedef struct Matrix {
-    const void *cells;
+    const double *cells;
     size_t rows;
     size_t columns;
     size_t row_step;
     size_t column_step;
-    bool is_single; /* floats, which multiply twice as fast as doubles */
 } Matrix;
 
 static inline Matrix matrix_by_rows(const double *cells, size_t rows, size_t columns) {
-    return (Matrix){cells, rows, columns, columns, 1, false};
+    return (Matrix){cells, rows, columns, columns, 1};
 }
 
 static inline Matrix matrix_by_columns(const double *cells, size_t rows, size_t columns) {
-    return (Matrix){cells, rows, columns, 1, rows, false};
-}
-
-static inline Matrix matrix_of_floats_by_rows(const float *cells, size_t rows, size_t columns) {
-    return (Matrix){cells, rows, columns, columns, 1, true};
+    return (Matrix){cells, rows, columns, 1, rows};
 }
 
 static inline Matrix matrix_transposed(Matrix a) {
-    return (Matrix){a.cells, a.columns, a.rows, a.column_step, a.row_step, a.is_single};
+    return (Matrix){a.cells, a.columns, a.rows, a.column_step, a.row_step};
 }
 
-/* The two products take operands of one precision, and write the cells of `c`, which they do not
+/* The two products write the cells of `c`, which they do not
  * read if beta is 0. A call costs 2 microseconds at least. It polls only as it starts, so keep it
  * under some 10^9 multiplications. */
 
@@ -49,7 +44,8 @@ MUST_USE Status matrix_gram(Context *context, double alpha, Matrix a, double bet
 MUST_USE Status cholesky_factor(Context *context, double *cells, size_t order, size_t step,
                                 bool *is_definite);
 
-/* Overwrites `values` with the x for which R x = values, for an upper triangle R stored as above. */
+/* Overwrites `values` with the x for which R x = values, for an upper triangle R stored as above.
+ */
 MUST_USE Status triangle_solve(Context *context, const double *triangle, size_t order, size_t step,
                                double *values);
 

@@ -8,8 +8,7 @@
 enum { MAX_ORDER = 170 };
 
 static double cell(Matrix a, size_t row, size_t column) {
-    const size_t place = row * a.row_step + column * a.column_step;
-    return a.is_single ? ((const float *)a.cells)[place] : ((const double *)a.cells)[place];
+    return a.cells[row * a.row_step + column * a.column_step];
 }
 
 static double product_cell(Matrix a, Matrix b, size_t row, size_t column) {
@@ -20,20 +19,12 @@ static double product_cell(Matrix a, Matrix b, size_t row, size_t column) {
     return sum;
 }
 
-/* Small whole numbers, whose products are exact in either precision. */
-static Matrix filled(void *cells, size_t rows, size_t columns, unsigned layout) {
-    const bool is_single = layout & 1U;
+/* Small whole numbers, whose products are exact. */
+static Matrix filled(double *cells, size_t rows, size_t columns, bool by_rows) {
     for (size_t place = 0; place < rows * columns; place++) {
-        const int value = (int)(place * place % 11) - 5;
-        if (is_single) {
-            ((float *)cells)[place] = (float)value;
-        } else {
-            ((double *)cells)[place] = value;
-        }
+        cells[place] = (double)(place * place % 11) - 5;
     }
-    Matrix a = (layout & 2U ? matrix_by_rows : matrix_by_columns)(cells, rows, columns);
-    a.is_single = is_single;
-    return a;
+    return (by_rows ? matrix_by_rows : matrix_by_columns)(cells, rows, columns);
 }
 
 static double left[MAX_ORDER * MAX_ORDER];
@@ -41,17 +32,17 @@ static double right[MAX_ORDER * MAX_ORDER];
 static double result[MAX_ORDER * MAX_ORDER];
 
 static void check_products(Context *context, size_t rows, size_t inner, size_t columns,
-                           unsigned layout) {
-    const Matrix a = filled(left, rows, inner, layout);
-    const Matrix b = filled(right, inner, columns, layout ^ 2U);
-    const Matrix c = filled(result, rows, columns, layout);
+                           bool by_rows) {
+    const Matrix a = filled(left, rows, inner, by_rows);
+    const Matrix b = filled(right, inner, columns, !by_rows);
+    const Matrix c = filled(result, rows, columns, by_rows);
     assert_ok(context, matrix_multiply(context, 2, a, b, 0, c));
     assert_ok(context, matrix_multiply(context, 1, a, b, 1, c));
     for (size_t place = 0; place < rows * columns; place++) {
         assert_true(cell(c, place % rows, place / rows) ==
                     3 * product_cell(a, b, place % rows, place / rows));
     }
-    const Matrix gram = filled(result, inner, inner, layout);
+    const Matrix gram = filled(result, inner, inner, by_rows);
     assert_ok(context, matrix_gram(context, 1, a, 0, gram));
     for (size_t column = 0; column < inner; column++) {
         for (size_t row = 0; row <= column; row++) {
@@ -63,7 +54,7 @@ static void check_products(Context *context, size_t rows, size_t inner, size_t c
 
 static void products_of_every_shape_and_layout(void **state) {
     const size_t sizes[] = {0, 1, 3, 37};
-    for (unsigned shape = 0; shape < 4 * 4 * 4 * 4; shape++) {
+    for (unsigned shape = 0; shape < 4 * 4 * 4 * 2; shape++) {
         check_products(*state, sizes[shape % 4], sizes[shape / 4 % 4], sizes[shape / 16 % 4],
                        shape / 64);
     }
@@ -76,7 +67,7 @@ static void cholesky_solves_small_and_large(void **state) {
         const size_t order = orders[index];
         const Matrix gram = matrix_by_columns(result, order, order);
         double values[MAX_ORDER];
-        assert_ok(context, matrix_gram(context, 1, filled(left, order, order, 0), 0, gram));
+        assert_ok(context, matrix_gram(context, 1, filled(left, order, order, false), 0, gram));
         for (size_t row = 0; row < order; row++) {
             result[row * order + row] += 1;
             values[row] = 0;

@@ -306,7 +306,7 @@ Status block_add_transposed(Context *context, Block block, const double *vectors
 Status block_add_gram(Context *context, Block block, double sign, double *square, size_t step) {
     if (block.width >= MIN_BLIS_SIZE) {
         return matrix_gram(context, sign, matrix_of(block), 1,
-                           (Matrix){square, block.width, block.width, 1, step, false});
+                           (Matrix){square, block.width, block.width, 1, step});
     }
     for (size_t column = 0; column < block.width; column++) {
         double products[MIN_BLIS_SIZE] = {0};
