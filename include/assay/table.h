@@ -71,7 +71,8 @@ typedef enum assay_trait {
     ASSAY_DATES = 1,      /* numbers that are seconds since 1970 */
     ASSAY_TEXT_CELLS = 2, /* labels read as cells of CSV are: "?" is missing, "1.5" a number */
     ASSAY_CATEGORIES = 4, /* as ASSAY_TEXT_CELLS, but numerals do not make the column numeric */
-    ASSAY_ROW_INDEX = 8   /* names the rows, and is never a feature */
+    ASSAY_ROW_INDEX = 8,  /* names the rows, and is never a feature */
+    ASSAY_COVARIATE = 16  /* beside predictions: its name, such as "weight", gives it no role */
 } assay_trait;
 
 /* Gives the column `name` a sum of traits. */

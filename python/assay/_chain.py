@@ -7,16 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from ._columns import Column, to_column
+from ._columns import COVARIATE, Column, to_column
 from ._errors import InputError, UsageError
 from ._inputs import COLUMN_KEYWORDS
+from ._labels import Guessed
 from ._probe import keywords_of
 from ._report import KeptPredictions
 from ._result import Result, Sample
 from ._tables import Table, dimensions, is_frame, named_columns, unused_name
 
 # What a command was asked to do with its inputs, as against how it was to read them.
-_NOT_CARRIED = ("figures", "interval", "resamples", "test", "by", "slices", "baseline", "learners")
+_NOT_CARRIED = (
+    *("figures", "interval", "resamples", "test", "by", "slices", "baseline", "learners"),
+    *("min_precision", "min_recall", "max_fpr", "top"),
+)
 
 
 def _is_result(value: object) -> bool:
@@ -43,6 +47,8 @@ def follow(command: str, data: Any, keywords: dict[str, Any]) -> Any:
         for kept in run
     ]
     _carry_design(given, [kept for run in runs for kept in run], command, keywords)
+    for result in given:
+        _warn_of_bias(result, command)
     _add_columns(tables, given[0], keywords)
     return _joined(tables)
 
@@ -79,54 +85,82 @@ def _renamed(table: Table, name: Any, model_count: int) -> Table:
 def _carry_design(
     results: Sequence[Result], kept: list[KeptPredictions], command: str, keywords: dict[str, Any]
 ) -> None:
-    positives, fractions = {each.positive for each in kept}, [each.test_fraction for each in kept]
-    known: dict[str, Any] = {"positive": positives.pop() if len(positives) == 1 else None}
-    has_classes = kept[0].table.columns["actual"].levels is not None
-    known["problem"] = "classification" if has_classes else "regression"
+    asked = results[0]._arguments[1] if results[0]._arguments else {}
+    classes = kept[0].table.columns["actual"].levels
+    known: dict[str, Any] = {"problem": "regression" if classes is None else "classification"}
+    known["level"] = asked.get("level")
+    positive = kept[0].positive
+    if positive is not None and all(each.positive == positive for each in kept):
+        known["positive"] = Guessed(positive) if asked.get("positive") is None else positive
+    fractions = [each.test_fraction for each in kept]
     if not any(map(math.isnan, fractions)):
         known["test_fraction"] = max(fractions)
-    asked = results[0]._arguments[1] if results[0]._arguments else {}
-    known["cost_matrix"] = asked.get("cost_matrix") if command != "roc" else None
-    if command != "score" and keywords.get("metric") is None and asked.get("metric") is not None:
+    has_own_costs = any(keywords.get(key) is not None for key in ("cost_fp", "cost_fn"))
+    if command != "roc" or (len(classes or ()) == 2 and not has_own_costs):
+        known["cost_matrix"] = asked.get("cost_matrix")
+    # Without a metric, `score` gives them all, but holds subgroups and slices to accuracy.
+    wants_one = command != "score" or keywords.get("by") is not None or keywords.get("slices")
+    if wants_one and keywords.get("metric") is None and asked.get("metric") is not None:
         known |= {key: asked.get(key) for key in ("lower_is_better", "higher_is_better")}
-        known["metric"] = _first(asked["metric"])
+        known["metric"] = _first(asked["metric"], results[0])
     _carry(known, command, keywords)
-    if any(each.optimistic for result in results for each in result.results):
-        warnings.warn(
-            "a model of this run was tested on rows that it was trained on, so what follows from "
-            "its predictions is better than new data will give",
-            stacklevel=6,
-        )
 
 
-def _first(metrics: Any) -> Any:
+def _first(metrics: Any, run: Result) -> Any:
     if isinstance(metrics, Mapping):
         return dict([next(iter(metrics.items()))])
-    if isinstance(metrics, str):
-        first, *rest = metrics.split(",")
-        count = next((n for n, piece in enumerate(rest) if "=" not in piece or ":" in piece), None)
-        return ",".join([first, *rest[:count]])
-    return _first(metrics[0]) if isinstance(metrics, list | tuple) else metrics
+    if isinstance(metrics, str):  # the library has parted it, and keys each by its spec
+        return next(iter(run.results[0].metrics))
+    return _first(metrics[0], run) if isinstance(metrics, list | tuple) else metrics
+
+
+def _warn_of_bias(run: Result, command: str) -> None:
+    """Of what the run knew, and its predictions do not show."""
+    first = run.results[0]
+    name = next(iter(first.metrics))
+    out_of_bag = first.get("bootstrap", {}).get(name, {}).get("oob")
+    if any(each.optimistic for each in run.results):
+        text = (
+            "a model of this run was tested on rows that it was trained on, so what follows from "
+            "its predictions is better than new data will give"
+        )
+    elif out_of_bag and out_of_bag.value != first.metrics[name].value:
+        text = (
+            f"a bootstrap's predictions are of the rows out of bag, so {command} gives out-of-bag "
+            "figures, which run worse than the run's corrected ones; for those, ask assay.run()"
+        )
+    else:
+        return
+    warnings.warn(text, stacklevel=6)
 
 
 def _add_columns(tables: list[Table], run: Result, keywords: dict[str, Any]) -> None:
-    """Join to the predictions what a keyword gives or names by row of the run's data."""
+    """Join to the predictions what a keyword gives or names by row of the run's data. A name means
+    that data's column before the predictions' own, such as `model`."""
     own = {str(name): cells for name, cells in _tested_columns(run)}
-    own = {name: cells for name, cells in own.items() if name not in tables[0].columns}
+    joined: dict[str, str] = {}
+
+    def name_of(column: str) -> str:
+        if column not in joined:
+            joined[column] = _join(tables, "data", column, own[column])
+        return joined[column]
+
     for keyword in (*COLUMN_KEYWORDS, "by"):
         names = []
         for name, member in _members(keyword, keywords.get(keyword), {*own, *tables[0].columns}):
             column, colon, cut = name.partition(":") if name not in own else (name, "", "")
-            if not isinstance(member, str):
+            if isinstance(member, str):
+                names.append(name_of(column) + colon + cut if column in own else name)
+            else:
                 _check_rows(run, keyword, member)
-            elif column in own:
-                name = _join(tables, keyword, column, own.pop(column)) + colon + cut
-            names.append(name if isinstance(member, str) else _join(tables, keyword, name, member))
+                names.append(_join(tables, keyword, name if keyword == "by" else keyword, member))
         if names:
             keywords[keyword] = names if keyword == "by" else names[0]
-    for name, cells in own.items() if keywords.get("slices") else ():
-        if not _is_target(to_column(cells, name), tables[0]):
-            _join(tables, "slices", name, cells)
+    conditions = str(keywords.get("where") or "")
+    for name, cells in own.items():
+        is_searched = keywords.get("slices") and not _is_target(to_column(cells, name), tables[0])
+        if is_searched or name in conditions:
+            name_of(name)
 
 
 def _check_rows(run: Result, keyword: str, values: Any) -> None:
@@ -170,7 +204,7 @@ def _join(tables: list[Table], keyword: str, name: str, values: Any) -> str:
                 f"`{keyword}` has {len(column.cells):,} values, but the run tested row "
                 f"{ids.max():,}; give one for each row of its data"
             )
-        table.add(name, column._replace(cells=column.cells[ids]))
+        table.add(name, column._replace(cells=column.cells[ids]), COVARIATE)
     return name
 
 

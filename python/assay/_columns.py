@@ -18,7 +18,7 @@ from . import _library
 from ._errors import InputError
 
 # assay_trait
-DECLARED, DATES, TEXT, CATEGORIES, ROW_INDEX = 0, 1, 2, 4, 8
+DECLARED, DATES, TEXT, CATEGORIES, ROW_INDEX, COVARIATE = 0, 1, 2, 4, 8, 16
 
 # assay_cell_type
 CELL_TYPES = {

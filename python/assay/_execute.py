@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ._chain import follow
+from ._columns import is_a
 from ._errors import UsageError
 from ._functions import bind_functions
 from ._job import Job, gather
@@ -12,7 +13,10 @@ from ._plans import bind_plan
 from ._request import Request
 from ._result import Result
 
-_ASKED_OF_A_RUN = ("metric", "cost_matrix", "lower_is_better", "higher_is_better")
+_ASKED_OF_A_RUN = (
+    *("metric", "lower_is_better", "higher_is_better"),
+    *("positive", "cost_matrix", "level"),
+)
 
 
 def prepare(command: str, data: Any, keywords: Mapping[str, Any]) -> Job:
@@ -29,7 +33,9 @@ def execute(command: str, data: Any, keywords: dict[str, Any]) -> Result:
     if command == "run":
         result._arguments = None, {keyword: keywords[keyword] for keyword in _ASKED_OF_A_RUN}
         tested = job.options.get("test_data", job.inputs[0]) if len(job.inputs) == 1 else None
-        result._tested_data = getattr(tested, "original", None)
+        own: Any = getattr(tested, "original", None)
+        # The ids name its rows as they are now, and a frame may be sorted or changed in place.
+        result._tested_data = own.copy(deep=False) if is_a(own, "pandas", "DataFrame") else own
     elif "actual" in keywords and job.inputs and not job.trains:
         result._arguments = data, keywords
     return result

@@ -19,10 +19,11 @@ from numpy.typing import NDArray
 from . import _library
 from ._errors import Error, UsageError
 from ._job import Job, is_several
-from ._labels import labels_named
+from ._labels import Guessed, labels_named
 from ._library import encode
 from ._probe import describe_metric, describe_predictions, training_rows
 from ._request import Part, Request
+from ._tables import Table
 from ._trial import decode, view
 
 _NEEDS = ("classes", "scores", "probabilities", "values")  # assay_metric_need
@@ -198,7 +199,8 @@ class Function(Part):
     def _class_keywords(self, job: Job, labels: NDArray[Any], positive: int) -> dict[str, Any]:
         """What scikit-learn's functions would else guess from rows that may lack a class."""
         known: dict[str, Any] = {}
-        if len(labels) == 2 and (self._is_sklearn_s or "positive" in job.options):
+        is_named = "positive" in job.options and _is_positive_stated(job)
+        if len(labels) == 2 and (self._is_sklearn_s or is_named):
             known["pos_label"] = labels[positive].item()
         if self._is_sklearn_s and self.needs != "classes":
             known["labels"] = np.sort(labels)
@@ -211,8 +213,19 @@ class Function(Part):
             return int(labels.tolist().index(self._bound["pos_label"]))
         if "pos_label" in self._class_keywords(job, labels, positive):
             return positive
-        is_as_given = "positive" in job.options or not job.trains
-        return positive if is_as_given and not self._is_sklearn_s else int(np.argsort(labels)[1])
+        greater = int(np.argsort(labels)[1])
+        if self._is_sklearn_s:
+            return greater
+        if _is_positive_stated(job):
+            return positive
+        if self._is_scorer or positive == greater:
+            return greater
+        # Either class's scores would give a number, and the wrong one a wrong number.
+        raise UsageError(
+            f"the metric '{self.name}' takes the scores of one class, which could be "
+            f"{labels[positive].item()!r}, the positive one here, or {labels[greater].item()!r}, "
+            f"as in scikit-learn; say which, as in positive={labels[positive].item()!r}"
+        )
 
     def find_direction(self, job: Job, labels: NDArray[Any], positive: int) -> None:
         """Perfect predictions must score better than bad ones, whichever way those err. If they
@@ -250,6 +263,16 @@ class Function(Part):
                 "lower is better. `lower_is_better` or `higher_is_better` spares it those."
             )
         return error
+
+
+def _is_positive_stated(job: Job) -> bool:
+    """By its keyword, or by giving only that class's scores."""
+    if "positive" in job.options:
+        return not isinstance(job.options["positive"], Guessed)
+    tables = [each for each in job.inputs if isinstance(each, Table)]
+    return not job.trains and all(
+        sum(name.startswith("prob_") for name in table.columns) < 2 for table in tables
+    )
 
 
 def _differ(first: float, second: float) -> bool:
@@ -322,7 +345,8 @@ def _look_at(job: Job, metrics: list[Any]) -> _Data:
         with contextlib.suppress(Error):  # the call itself will refuse it
             needs |= {describe_metric(each).needs} if isinstance(each, str) else set()
     implied = {"problem": "regression" if "values" in needs else "classification"} if needs else {}
-    job = dataclasses.replace(job, options=implied | job.options)
+    if not job.options.keys() & {"labels", "query", "qrels", "event"}:
+        job = dataclasses.replace(job, options=implied | job.options)
     if job.trains:
         kept = training_rows(job)[0]
         names = tuple(kept.table.columns["actual"].levels or ())

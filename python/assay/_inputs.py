@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import _sparse
-from ._columns import distinct_numbers, is_a
+from ._columns import COVARIATE, distinct_numbers, is_a
 from ._errors import InputError, UsageError
 from ._result import Sample
 from ._tables import (
@@ -183,7 +183,7 @@ def _bind_subgroups(inputs: list[Input], options: dict[str, Any], is_dataset: bo
                 _add_to_both((table, _only_table([options["test_data"]], "by")), "by", member)
             )
         else:
-            added.append(table.add_apart(name, member))
+            added.append(table.add_apart(name, member, COVARIATE))
         names.append(added[-1])
     options["by"] = names
     if is_dataset and added:
@@ -245,7 +245,7 @@ def _lend_subgroups(beside: Table, shared: Table, name: str, member: Any) -> str
         member, _, last = member.rpartition(":")
         name, cut = member, f":{last}{cut}"
     name = "by" if name in (*COLUMN_KEYWORDS, *OUTPUT_KEYWORDS) else name
-    return shared.add_apart(name, _values_of(beside, "by", member)) + cut
+    return shared.add_apart(name, _values_of(beside, "by", member), COVARIATE) + cut
 
 
 def _lend_covariates(beside: Table, shared: Table, options: dict[str, Any]) -> None:

@@ -7,6 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 
+class Guessed(str):
+    """The positive class that a run chose for itself, as against one that the user named."""
+
+
 def as_labels(values: Any) -> NDArray[Any]:
     """With the type that they would have if no other row's were missing."""
     labels = np.asarray(values).reshape(-1)

@@ -14,11 +14,12 @@ from ._columns import DECLARED, TEXT, Column
 from ._errors import UsageError
 from ._execute import prepare
 from ._labels import spell_label
-from ._probe import describe_metric, describe_predictions
+from ._probe import describe_metric, describe_predictions, keywords_of
 from ._report import find, root
 from ._request import Request
+from ._sparse import is_sparse
 from ._tables import dimensions
-from ._targets import holds_sets
+from ._targets import holds_sets, is_wide
 from ._types import MetricFunction, Values
 
 # Work on fewer rows ends too soon for Ctrl-C or more cores to matter.
@@ -140,9 +141,9 @@ def metric(
         It gets NumPy arrays, with your own labels, and its exceptions come back unchanged. It gets
         scores if its second parameter is `y_score` or `score`, probabilities if it is `y_prob` or
         `proba`, or what a scorer's `response_method` says; otherwise classes or values, or scores
-        where you gave only those. Of two classes, the scores are those that you gave or, in a run,
-        of `positive` or else the greater label. scikit-learn's functions get the class and the
-        `pos_label` that they need.
+        where you gave only those. Of two classes, the scores are those that you gave or else
+        `positive`'s, which you must name unless it is the greater label. scikit-learn's functions
+        get the class and the `pos_label` that they need.
 
         Its direction is found by trying it on perfect and on bad made-up predictions. If that is
         unclear, give `lower_is_better` or `higher_is_better`, which is for the first function.
@@ -154,10 +155,39 @@ def metric(
     for theirs, ours in (("sample_weight", "weight"), ("pos_label", "positive")):
         if theirs in keywords:
             raise UsageError(f"give `{theirs}` as `{ours}`")
-    needs = describe_metric(name).needs if isinstance(name, str) else None
+    needs = None
+    if isinstance(name, str):
+        needs = describe_metric(name).needs
+        actual, predicted = _laid_out(name, actual, predicted, keywords)
     keywords |= {"positive": positive, "weight": weight, "cluster": cluster, "level": level}
     keywords["score" if _are_scores(needs, actual, predicted) else "predicted"] = predicted
     return _measure(name, actual, keywords)
+
+
+def _laid_out(name: str, actual: Any, predicted: Any, keywords: dict[str, Any]) -> tuple[Any, Any]:
+    """The metric says what kind of target two arrays hold, where their shapes cannot."""
+    target = describe_metric(name).target
+    if target == "rankings" and dimensions(actual) > 1:
+        return np.asarray(actual), np.asarray(predicted)
+    if target == "times" and "event" not in keywords:
+        raise UsageError(f"{name} is of censored times; give `event`, true where one was seen")
+    if target == "intervals" and "quantiles" not in keywords and isinstance(predicted, np.ndarray):
+        raise UsageError(
+            f"{name} is of predicted quantiles; give a column for each, and their levels, as in "
+            "quantiles=[0.1, 0.9]"
+        )
+    _check_width(name, actual)
+    return actual, predicted
+
+
+def _check_width(name: str, actual: Any) -> None:
+    """A matrix would else be taken as rankings or label sets, and refused as those."""
+    known = describe_metric(name)
+    if is_wide(actual) and known.needs != "classes" and known.target not in ("labels", "rankings"):
+        raise UsageError(
+            f"{name} takes one actual value a row, and here are {actual.shape[1]}; of classes "
+            "given one-hot take the argmax, and otherwise measure a column at a time"
+        )
 
 
 def _are_scores(needs: str | None, actual: Any, predicted: Any) -> bool:
@@ -199,8 +229,10 @@ class Scorer:
     def __call__(self, estimator: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
         known = describe_metric(self.name)
         keywords = {"value_only": True, "weight": _without_index(sample_weight), **self.keywords}
-        classes = None if known.needs == "values" else getattr(estimator, "classes_", None)
-        y, labels = _without_index(y), [] if classes is None else np.asarray(classes).tolist()
+        has_classes = known.needs != "values" and not is_wide(y)
+        labels = np.asarray(getattr(estimator, "classes_", []) if has_classes else []).tolist()
+        y = _without_index(y)
+        _check_width(self.name, y)
         if len(labels) == 2:
             y, keywords = self._of_two_classes(estimator, X, y, labels, keywords)
         elif known.needs in ("scores", "probabilities"):
@@ -267,7 +299,7 @@ class Scorer:
 
 def _without_index(values: Any) -> Any:
     """scikit-learn matches rows by position."""
-    return None if values is None else np.asarray(values)
+    return values if values is None or is_sparse(values) else np.asarray(values)
 
 
 def _coded(values: Any, labels: list[Any], names: tuple[str, ...]) -> Any:
@@ -294,4 +326,6 @@ def scorer(name: str, *, positive: str | float | None = None, **keywords: Any) -
         raise UsageError("a scorer takes a metric's name; for a function, use make_scorer")
     if (ideal := describe_metric(name).ideal) is not None:
         raise UsageError(f"{name} is best at {ideal}, not at either end, so it cannot be a scorer")
+    if unknown := keywords.keys() - keywords_of("score"):  # a search would only warn, with NaN
+        raise UsageError(f"`{min(unknown)}` is no keyword of assay.metric() or assay.score()")
     return Scorer(name, positive, keywords)

@@ -42,10 +42,11 @@ class Result:
     Figures are made unless the call had ``figures=False``. A notebook runs no scripts; the saved
     page adds sorting and sliders. A call that takes over a second shows a progress bar there.
 
-    Given to another call, a run stands for its predictions, with its positive class, first metric
-    and the sizes of its splits. Beyond 256 MB none are kept: use `save_predictions`. They lack what
-    the run trained beside them, so a bootstrap's give the out-of-bag estimate, and leave-one-out's
-    no interval or test. That call's `by` may name a column of the run's data, if it was in memory.
+    Given to another call, a run stands for its predictions, with its positive class, first metric,
+    level and the sizes of its splits. With only metrics of classes, it may have kept no scores.
+    Beyond 256 MB none are kept: use `save_predictions`. They lack what the run trained beside them,
+    so a bootstrap's give the out-of-bag estimate, and leave-one-out's no interval or test. That
+    call's `by` or `where` may name a column of the run's data, if it was in memory.
 
     A pickle keeps all this, but of a format's parameters only "csv:table=", "svg:figure=" and
     "text:all=yes". It does not know its inputs, so its `save` can overwrite them. A pickle of
@@ -183,9 +184,14 @@ class Result:
         """A pickle holds neither the user's data nor their functions."""
         if self._arguments is None or self._arguments[0] is not None or self.command != "run":
             return None
-        metric = self._arguments[1]["metric"]
+        asked = self._arguments[1]
+        metric = asked["metric"]
         first = metric[0] if isinstance(metric, list | tuple) and metric else metric
-        return None, {"metric": first if isinstance(first, str) else None}
+        return None, {
+            "metric": first if isinstance(first, str) else None,
+            "positive": None if asked.get("positive") is None else str(asked["positive"]),
+            "level": None if asked.get("level") is None else float(asked["level"]),
+        }
 
     def _predictions(self) -> list[KeptPredictions]:
         if self._report:

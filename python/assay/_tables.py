@@ -66,10 +66,10 @@ class Table:
         self.columns.update(zip(names, map(Column, data.T), strict=True))
         self._matrices[names[0]] = data
 
-    def add_apart(self, name: str, values: Any) -> str:
+    def add_apart(self, name: str, values: Any, traits: int = 0) -> str:
         """Add a column under a name that no other has, and return that."""
         name = unused_name(name, self)
-        self.add(name, values)
+        self.add(name, values, traits)
         return name
 
     def check_order(self, name: str, values: Any) -> None:

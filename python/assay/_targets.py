@@ -20,7 +20,7 @@ _LIKE_QUANTILE = re.compile(
 )
 
 
-def _is_matrix(values: Any) -> bool:
+def is_wide(values: Any) -> bool:
     return len(getattr(values, "shape", ())) == 2 and values.shape[1] > 1
 
 
@@ -33,7 +33,7 @@ def _cells(values: Any) -> Any:
     if isinstance(values, Column):  # a tuple, but not of rows
         return []
     is_objects = isinstance(values, list | tuple) or str(getattr(values, "dtype", "")) == "object"
-    return values if is_objects and not _is_matrix(values) else []
+    return values if is_objects and not is_wide(values) else []
 
 
 def holds_sets(values: Any) -> bool:
@@ -54,7 +54,7 @@ def _as_cell(labels: Any) -> str | None:
 
 def _spell_sets(values: Any) -> Any:
     """Each row of an indicator matrix, or each collection, as the text of a list."""
-    if _is_matrix(values):
+    if is_wide(values):
         matrix = values.toarray() if hasattr(values, "toarray") else np.asarray(values)
         rows, codes = np.unique(matrix.astype(float), axis=0, return_inverse=True)
         levels = [str([int(x) if x.is_integer() else x for x in row]) for row in rows.tolist()]
@@ -104,7 +104,7 @@ def _are_label_sets(values: Any) -> bool:
         ):
             return True
         values = np.array(cells)
-    if not _is_matrix(values):
+    if not is_wide(values):
         return False
     marks = values.tocsr().data if hasattr(values, "tocsr") else np.asarray(values)
     return bool(((marks == 0) | (marks == 1)).all())
@@ -196,6 +196,6 @@ def spell_targets(data: Any, options: dict[str, Any]) -> Any:
     is_stated = "labels" in options and holds_sets(actual)
     if "predicted" in options and (is_stated or _are_label_sets(actual)):
         _bind_label_sets(options)
-    elif _is_matrix(actual) and "score" in options and "metric" in options:
+    elif is_wide(actual) and "score" in options and "metric" in options:
         _bind_ranking_matrices(options)
     return unnest(data, "score") if "qrels" in options else _spell_table(data, options)

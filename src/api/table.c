@@ -212,12 +212,13 @@ static Status set_traits(assay_table *table, const char *name, unsigned traits, 
     Column *column = &table->table.columns[index];
     const bool is_nominal = column->type == COLUMN_NOMINAL;
     const unsigned of_labels = ASSAY_TEXT_CELLS | ASSAY_CATEGORIES;
-    if (traits & ~(ASSAY_ROW_INDEX | (is_nominal ? of_labels : ASSAY_DATES))) {
+    if (traits & ~(ASSAY_ROW_INDEX | ASSAY_COVARIATE | (is_nominal ? of_labels : ASSAY_DATES))) {
         return REFUSE(error, ASSAY_BAD_USAGE, "%s, column '%s': the traits %u do not suit %s",
                       table->table.name, name, traits, is_nominal ? "labels" : "numbers");
     }
     column->is_date = traits & ASSAY_DATES;
     column->is_row_index = traits & ASSAY_ROW_INDEX;
+    column->is_covariate = traits & ASSAY_COVARIATE;
     column->is_raw = traits & of_labels;
     column->declared = is_nominal && (traits & ASSAY_CATEGORIES || !column->is_raw);
     return ASSAY_OK;
@@ -273,6 +274,7 @@ int assay_table_get_column(const assay_table *table, size_t index, assay_table_c
                                    .level_count = own->level_count,
                                    .traits = (own->is_raw ? of_words : 0) |
                                              (own->is_date ? (unsigned)ASSAY_DATES : 0) |
+                                             (own->is_covariate ? (unsigned)ASSAY_COVARIATE : 0) |
                                              (own->is_row_index ? (unsigned)ASSAY_ROW_INDEX : 0),
                                    .spells_numbers = index < table->streamed.table.column_count &&
                                                      table->streamed.were_numbers[index]};

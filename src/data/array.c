@@ -241,7 +241,8 @@ static Status name_levels(Context *context, Coding *job, size_t pieces, Column *
                        .levels = levels,
                        .level_count = count,
                        .summary = summary,
-                       .is_row_index = labels->is_row_index};
+                       .is_row_index = labels->is_row_index,
+                       .is_covariate = labels->is_covariate};
     return has_gaps ? parallel_for(context, pieces, rank_piece, job) : ASSAY_OK;
 }
 

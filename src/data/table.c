@@ -181,7 +181,8 @@ Status column_as_labels(Context *context, const Column *column, size_t row_count
                        .codes = codes,
                        .levels = levels,
                        .level_count = count,
-                       .is_row_index = column->is_row_index};
+                       .is_row_index = column->is_row_index,
+                       .is_covariate = column->is_covariate};
     return ASSAY_OK;
 }
 

@@ -55,6 +55,7 @@ typedef struct Column {
     bool is_date;      /* numeric: seconds since 1970 */
     bool is_percent;   /* numeric: written with a percent sign, and held as written (85.9) */
     bool is_row_index; /* the unnamed first column that pandas and R write */
+    bool is_covariate; /* a caller says that it describes the rows, whatever its name suggests */
     bool is_raw;       /* nominal: a caller's words, which read_table has yet to interpret */
 
     const Array *array;           /* of COLUMN_ARRAY */

@@ -114,6 +114,7 @@ static Status spell_integers(Context *context, size_t row_count, Column *column)
                        .levels = words.names,
                        .level_count = words.count,
                        .is_row_index = column->is_row_index,
+                       .is_covariate = column->is_covariate,
                        .is_raw = true};
     return ASSAY_OK;
 }

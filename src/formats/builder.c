@@ -302,7 +302,10 @@ static Status make_column(const Builder *builder, BuiltColumn *built, ColumnUse 
 static Status interpret_rows(Context *context, const Table *table, size_t count, ColumnUse use,
                              Column *column) {
     const Column raw = *column;
-    *column = (Column){.name = raw.name, .type = COLUMN_SKIPPED, .is_row_index = raw.is_row_index};
+    *column = (Column){.name = raw.name,
+                       .type = COLUMN_SKIPPED,
+                       .is_row_index = raw.is_row_index,
+                       .is_covariate = raw.is_covariate};
     if (use == USE_SKIP || count == 0) {
         return ASSAY_OK;
     }

@@ -285,8 +285,10 @@ Status selection_apply(Context *context, const Selection *selection, Table *tabl
     size_t count = 0;
     for (size_t index = 0; index < table->column_count; index++) {
         const Column column = table->columns[index];
-        const Column skipped = {
-            .name = column.name, .type = COLUMN_SKIPPED, .is_row_index = column.is_row_index};
+        const Column skipped = {.name = column.name,
+                                .type = COLUMN_SKIPPED,
+                                .is_row_index = column.is_row_index,
+                                .is_covariate = column.is_covariate};
         table->columns[count] = selection->is_unwanted[index] ? skipped : column;
         count += !selection->is_ignored[index];
     }

@@ -80,7 +80,7 @@ static const char *lack_in_outputs(MetricNeed need, const ModelPredictions *pred
         return model->probabilities != NULL || has_scores
                    ? NULL
                    : "needs scores or probabilities, not just predicted classes; name their "
-                     "column with ⟦--score⟧";
+                     "column with ⟦--score⟧, or ask ⟦`assay run`⟧ for this metric";
     case NEEDS_PROBABILITIES:
         break;
     }
@@ -91,7 +91,7 @@ static const char *lack_in_outputs(MetricNeed need, const ModelPredictions *pred
                ? "needs probabilities, and these scores only rank; rescale them to run from 0 to "
                  "1, or choose ⟦--metric auc⟧"
                : "needs probabilities, not just predicted classes; name their column with "
-                 "⟦--score⟧";
+                 "⟦--score⟧, or ask ⟦`assay run`⟧ for this metric";
 }
 
 static const char *lack_in_kind(TargetKind needed, TargetKind given) {

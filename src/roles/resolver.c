@@ -18,6 +18,9 @@ Status resolver_open(Context *context, const Table *table, Resolver *resolver) {
     NEW(context->arena, resolver->columns, table->column_count);
     for (size_t index = 0; index < table->column_count; index++) {
         resolver->columns[index].use = USE_SKIP;
+        if (table->columns[index].is_covariate) {
+            continue;
+        }
         if (index > 0 && is_of_numbered_class(&table->columns[index]) &&
             is_of_numbered_class(&table->columns[index - 1])) {
             resolver->columns[index].meanings = resolver->columns[index - 1].meanings;

@@ -156,3 +156,73 @@ def test_a_long_call_shows_a_bar_in_a_notebook(monkeypatch):
     assay.run((X, y), Slow())
     assert any('max="11"></progress> training' in each for each in shown)
     assert shown[-1] == ""
+
+
+@pytest.mark.parametrize("name", ["weight", "date", "cluster", "model", "fold", "prob_x", "y_pred"])
+@pytest.mark.parametrize("kind", [int, str])
+def test_a_feature_s_name_gives_it_no_role_beside_the_predictions(name, kind):
+    values = pd.Series(np.arange(120) % 3, name=name).astype(kind)
+    frame = pd.DataFrame(X).add_prefix("f").assign(**{name: values}, y=y)
+    run = assay.run(frame, "nb", plan="holdout", metric="auc", feature=name)
+    by_name, by_values = (assay.score(run, by=by).results[0] for by in (name, values))
+    sliced = assay.score(run, slices=True).results[0]
+    for card in (by_name, by_values, sliced):
+        assert card.metrics == {"auc": run.results[0].metrics.auc}
+    assert len(by_name.subgroups) == len(by_values.subgroups) == 3
+    alone = assay.score(actual=y, score=X[:, 0], by=values, metric="auc").results[0]
+    assert alone.metrics == assay.score(actual=y, score=X[:, 0], metric="auc").results[0].metrics
+
+
+def test_a_run_s_rows_outlast_a_change_to_its_frame():
+    frame = pd.DataFrame(X).add_prefix("f").assign(y=y)
+    run = assay.run(frame, "nb", plan="holdout")
+    expected = run.predictions[X[run.predictions.id, 0] > 0]
+    frame["f0"] = frame.f1
+    found = assay.score(run, where="f0>0").results[0]
+    assert found.n == len(expected)
+    assert found.metrics.accuracy.value == (expected.actual == expected.predicted).mean()
+
+
+@pytest.mark.parametrize(("learner", "metric"), [("svm", None), (LogisticRegression(), "accuracy")])
+def test_a_run_without_scores_says_how_to_get_them(learner, metric):
+    run = assay.run((X, y), learner, metric=metric)
+    assert any('assay.run() for metric="auc"' in note.text for note in assay.roc(run).notes)
+    with pytest.raises(assay.InputError, match=r"ask assay\.run\(\) for this metric"):
+        assay.score(run, metric="auc")
+    assert assay.roc(assay.run((X, y), learner, metric="auc")).notes == []
+
+
+def test_a_bootstrap_s_correction_is_not_lost_in_silence(recwarn):
+    run = assay.run((X, y), "nb", plan="bootstrap:repeats=20,estimator=oob")
+    assert assay.score(run).headline[0].estimate == pytest.approx(run.results[0].metrics.accuracy)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="out-of-bag") as caught:
+        assay.score(assay.run((X, y), "nb", plan="bootstrap:repeats=20,estimator=optimism"))
+    assert caught[0].filename == __file__
+
+
+def test_a_run_s_level_and_costs_are_carried_and_limits_are_not():
+    run = assay.run((X, y), "nb", level=0.8, cost_matrix={0: {0: 0, 1: 1}, 1: {0: 5, 1: 0}})
+    assert assay.score(run).results[0].metrics.cost == pytest.approx(run.results[0].metrics.cost)
+    assert assay.roc(run).optimal.cost == assay.roc(run, cost_fn=5).optimal.cost
+    limited = assay.roc(run, cost_fn=5, max_fpr=0.01)
+    assert assay.roc(limited).optimal == assay.roc(run, cost_fn=5).optimal
+
+
+def test_a_function_never_gets_a_guessed_class_s_scores():
+    def gap(actual, score):
+        return score[actual == "fraud"].mean() - score[actual == "ok"].mean()
+
+    rare = np.where((y == 1) & (np.arange(120) % 2 == 0), "fraud", "ok")
+    guessed, named = (assay.run((X, rare), "nb", positive=each) for each in (None, "fraud"))
+    matrix = guessed.predictions[["prob_fraud", "prob_ok"]].to_numpy()
+    for call in (
+        lambda **more: assay.run((X, rare), "nb", metric=gap, **more),
+        lambda **more: assay.score(guessed, metric=gap, **more),
+        lambda **more: assay.score(actual=rare, score=matrix, metric=gap, resamples=100, **more),
+    ):
+        with pytest.raises(assay.UsageError, match="positive='fraud'"):
+            call()
+        assert call(positive="fraud").results[0].metrics.gap.value > 0
+    for each in (named, pickle.loads(pickle.dumps(named))):
+        assert assay.score(each, metric=gap).results[0].metrics.gap.value > 0

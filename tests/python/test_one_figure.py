@@ -13,6 +13,7 @@ from sklearn import metrics
 from sklearn.datasets import make_classification, make_regression
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score, cross_validate
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 
 X, y = make_classification(150, 6, random_state=0, flip_y=0.2, weights=[0.7])
@@ -157,3 +158,36 @@ def test_weights_reach_a_scorer():
 def test_a_metric_that_is_best_at_neither_end_is_no_scorer():
     with pytest.raises(assay.UsageError, match="best at 1"):
         assay.scorer("calibration_slope")
+
+
+@pytest.mark.parametrize("width", [2, 3])
+@pytest.mark.parametrize("name", ["f1_macro", "f1_samples", "accuracy"])
+def test_a_scorer_takes_several_labels_a_row(name, width):
+    features = np.random.default_rng(0).normal(size=(60, 3))
+    labels = (features[:, :width] > 0).astype(int)
+    labels[labels.sum(axis=1) == 0, 0] = 1
+    ours, theirs = (
+        cross_val_score(KNeighborsClassifier(), features, labels, scoring=each, error_score="raise")
+        for each in (assay.scorer(name), name)
+    )
+    assert ours == pytest.approx(theirs)
+
+
+def test_a_scorer_s_keywords_are_checked_before_any_search():
+    with pytest.raises(assay.UsageError, match="`treshold`"):
+        assay.scorer("f1", treshold=0.2)
+
+
+def test_the_metric_says_what_two_arrays_hold():
+    marks, scores = np.eye(3)[[0, 1, 2, 1]], np.random.default_rng(0).random((4, 3))
+    found = assay.metric("ndcg", marks.tolist(), scores.tolist())
+    assert found == pytest.approx(metrics.ndcg_score(marks, scores))
+    assert assay.metric("hamming", marks, scores > 0.5) == metrics.hamming_loss(marks, scores > 0.5)
+    for name, actual, predicted, cure in (
+        ("log_loss", marks, scores, "argmax"),
+        ("mae", marks, scores, "a column at a time"),
+        ("c_index", scores[:, 0], scores[:, 1], "give `event`"),
+        ("coverage", scores[:, 0], scores[:, 1:], "quantiles="),
+    ):
+        with pytest.raises(assay.UsageError, match=cure):
+            assay.metric(name, actual, predicted)

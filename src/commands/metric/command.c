@@ -24,11 +24,24 @@ static const char *need_name(MetricNeed need) {
     return need == NEEDS_CLASSES ? "classes" : "values";
 }
 
+static const char *target_name(TargetNeed target) {
+    static const char *const names[] = {[OF_CLASSES] = "classes",
+                                        [OF_TWO_CLASSES] = "classes",
+                                        [OF_CLASSES_WITH_COSTS] = "classes",
+                                        [OF_NUMBERS] = "numbers",
+                                        [OF_INTERVALS] = "intervals",
+                                        [OF_LABELS] = "labels",
+                                        [OF_RANKINGS] = "rankings",
+                                        [OF_TIMES] = "times"};
+    return names[target];
+}
+
 static void describe_metric(const Metric *metric, Value *root) {
     const MetricType *type = metric->type;
     const bool only_ranks = type->target == OF_RANKINGS || type->target == OF_TIMES;
     put_text(root, "needs", need_name(only_ranks ? NEEDS_SCORES : type->need));
     put_boolean(root, "lower_is_better", type->scale.lower_is_better);
+    put_text(root, "target", target_name(type->target));
     put_text(root, "ideal", type->scale.ideal);
     put_boolean(root, "is_of_one_class",
                 type->target == OF_TWO_CLASSES || type->averaging == AVERAGE_BINARY);

@@ -40,7 +40,8 @@ Status find_prefixed_class_columns(Arena *arena, Sheet *sheet) {
     NEW(arena, found.probabilities, table->column_count);
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const ClassColumn entry = {class_after_prefix(arena, at->name), at};
-        if (entry.class_name != NULL && resolver_is_free(sheet->resolver, at)) {
+        if (entry.class_name != NULL && !at->is_covariate &&
+            resolver_is_free(sheet->resolver, at)) {
             found.probabilities[found.probability_count++] = entry;
         }
     }
@@ -74,7 +75,7 @@ static ClassHeader split_header(Arena *arena, ClassSet *classes, const char *nam
 }
 
 static bool may_hold_class(const Resolver *resolver, const Column *column) {
-    if (!resolver_is_free(resolver, column) || column->is_row_index) {
+    if (!resolver_is_free(resolver, column) || column->is_row_index || column->is_covariate) {
         return false;
     }
     const ColumnFacts *facts = resolver_facts(resolver, column);
