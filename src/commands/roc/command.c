@@ -20,7 +20,7 @@ static void note_lack_of_scores(Context *context, const Predictions *predictions
         }
     }
     if (names.length > 0) {
-        add_note(context, NOTE_UNSCORED,
+        add_note(context, NOTE_CLASSES_ONLY,
                  "There are only classes, and no scores, from %s. That gives one point and no "
                  "threshold to choose. For a whole curve, name the scores with ⟦--score⟧, or ask "
                  "⟦`assay run`⟧ for ⟦--metric auc⟧.",
