@@ -131,3 +131,14 @@ def test_long_columns_of_labels_give_what_a_file_gives(tmp_path, labels):
         return found.n, found.metrics.accuracy.value, found.metrics.balanced_accuracy.value
 
     assert outcome(columns) == outcome(path)
+
+
+def test_a_sampled_regression_still_shows_its_outliers():
+    actual = np.random.default_rng(0).normal(size=100_000)
+    predicted = actual / 2
+    actual[[777, 77_777]] = 500, -900
+    result = assay.score(actual=actual, predicted=predicted, metric="rmse")
+    assert "and the 20 with the largest errors" in result.render("html")
+    drawn = result.render("svg:figure=residuals")
+    assert ">400<" in drawn
+    assert ">\u2212800<" in drawn

@@ -3,7 +3,17 @@
 #include "base/random.h"
 #include "commands/score/left_out.h"
 
-enum { MAX_MATRIX_CLASSES = 1000, SAMPLED_POINTS = 4000, MAX_UNSAMPLED_POINTS = 20000 };
+#include <math.h>
+
+enum {
+    MAX_MATRIX_CLASSES = 1000,
+    MAX_UNSAMPLED_POINTS = 20000,
+    SAMPLED_POINTS = 4000,
+    WORST_POINTS = 20,
+
+    /* Of a caller's arrays, which need so few passes that one more would be felt. */
+    MAX_SEARCHED_IN_PLACE = 2000000
+};
 
 /* Means over different mixes of tasks could not be set side by side. */
 static Status add_overall(Context *context, const Results *results, const ScoreOptions *options,
@@ -180,15 +190,42 @@ Status score_classifiers(Context *context, const Results *results, const Interva
     return ASSAY_OK;
 }
 
-/* One random row from each of so many equal stretches, so that no period of the rows is followed.
- */
-static Status sample_points(Context *context, ModelPredictions *predictions) {
-    int32_t rows[SAMPLED_POINTS];
+/* The WORST_POINTS rows with the largest errors, of more than that many. */
+static void find_worst_rows(const ModelPredictions *predictions, int32_t *rows) {
+    double errors[WORST_POINTS];
+    for (size_t place = 0; place < WORST_POINTS; place++) {
+        errors[place] = -1;
+    }
+    for (size_t row = 0; row < predictions->count; row++) {
+        const double error = fabs(predictions->actual.values[row] - predictions->model.values[row]);
+        size_t place = WORST_POINTS - 1;
+        if (error <= errors[place]) {
+            continue;
+        }
+        for (; place > 0 && errors[place - 1] < error; place--) {
+            errors[place] = errors[place - 1];
+            rows[place] = rows[place - 1];
+        }
+        errors[place] = error;
+        rows[place] = (int32_t)row;
+    }
+}
+
+/* One random row from each of so many equal stretches, so that no period of the rows is followed,
+ * and then the worst rows. */
+static Status sample_points(Context *context, CardDetails *details) {
+    ModelPredictions *predictions = &details->predictions;
+    int32_t rows[SAMPLED_POINTS + WORST_POINTS] = {0};
     Random random = random_stream(context->seed, "points drawn", 0);
     for (size_t i = 0; i < SAMPLED_POINTS; i++) {
         const size_t first = i * predictions->count / SAMPLED_POINTS;
         const size_t end = (i + 1) * predictions->count / SAMPLED_POINTS;
         rows[i] = (int32_t)(first + random_below(&random, (uint32_t)(end - first)));
+    }
+    details->sampled_from = predictions->count;
+    if (predictions->count <= MAX_SEARCHED_IN_PLACE || predictions->model.summary == NULL) {
+        details->worst_count = WORST_POINTS;
+        find_worst_rows(predictions, rows + SAMPLED_POINTS);
     }
     const Predictions all = {.row_count = predictions->count,
                              .actual = predictions->actual,
@@ -196,7 +233,7 @@ static Status sample_points(Context *context, ModelPredictions *predictions) {
                              .model_count = 1,
                              .models = &predictions->model};
     Predictions sample;
-    TRY(predictions_select(context, &all, rows, SAMPLED_POINTS, &sample));
+    TRY(predictions_select(context, &all, rows, SAMPLED_POINTS + details->worst_count, &sample));
     *predictions = model_predictions(&sample, 0);
     return ASSAY_OK;
 }
@@ -208,11 +245,12 @@ Status score_residuals(Context *context, ScoreFindings *findings) {
             details->predictions.model.values != NULL) {
             if (findings->cards.metrics_were_chosen &&
                 details->predictions.count > MAX_UNSAMPLED_POINTS) {
-                details->sampled_from = details->predictions.count;
-                TRY(sample_points(context, &details->predictions));
+                TRY(sample_points(context, details));
             }
             NEW(context->arena, details->residuals, 1);
-            bin_residuals(&details->predictions, details->residuals);
+            ModelPredictions typical = details->predictions;
+            typical.count -= details->worst_count;
+            bin_residuals(&typical, details->residuals);
         }
     }
     return ASSAY_OK;

@@ -34,6 +34,7 @@ typedef struct CardDetails {
     Reliability *reliability;
     BinnedResiduals *residuals;
     size_t sampled_from; /* the rows, if `predictions` has become a sample to draw; else 0 */
+    size_t worst_count;  /* the sample's last rows, which are there for their large errors */
 } CardDetails;
 
 typedef struct ScoreFindings {

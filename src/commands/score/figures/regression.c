@@ -4,6 +4,13 @@
 #include "report/points.h"
 
 static const char *caption(Arena *arena, const CardDetails *details, const char *text) {
+    if (details->worst_count > 0) {
+        return phrase(arena,
+                      "%s Drawn from a random %s of the %s rows, and the %zu with the largest "
+                      "errors; all are drawn when no metric is named.",
+                      text, number_count(details->predictions.count - details->worst_count).text,
+                      number_count(details->sampled_from).text, details->worst_count);
+    }
     return details->sampled_from == 0
                ? text
                : phrase(arena,
