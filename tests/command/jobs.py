@@ -18,6 +18,12 @@ import pandas as pd
 HALVES = "--plan cv:folds=2"
 FEW = "--resamples 100"
 QUICK_SETTINGS = {"forest": "forest:trees=3"}
+OTHER_TARGETS = (
+    "labels.csv --labels ';'",
+    "quantiles.csv",
+    "rankings.csv --query query",
+    "times.csv --event event",
+)
 COPY_FIRST = "awk -F, 'NR > 1 {print NR}' {test} > {out}"
 
 
@@ -106,6 +112,17 @@ def results(count, name, draw):
             lambda i: [name("abc"[i % 3]), *shares(i)],
         ),
         "numbers.csv": long(["actual", "predicted"], lambda i: [i + 0.5, i + chance(i)]),
+        "labels.csv": long(
+            ["actual", "predicted"],
+            lambda i: [f"{name('ab'[i % 2])};{name('c')}", name("abc"[draw.randrange(3)])],
+        ),
+        "quantiles.csv": long(
+            ["actual", "q10", "q90"], lambda i: [i + 0.5, i + chance(i), i + 1 + chance(i)]
+        ),
+        "rankings.csv": long(
+            ["query", "relevance", "score"], lambda i: [name(f"q{i // 4}"), i % 3, chance(i)]
+        ),
+        "times.csv": long(["time", "event", "risk"], lambda i: [1 + i // 2, i % 3 % 2, chance(i)]),
         "items.csv": as_csv(
             ["item", *models],
             [
@@ -292,6 +309,8 @@ def analysis_jobs(listing):
         for command in ("score", "compare", "ceiling"):
             few = "" if command == "ceiling" else FEW
             yield f"{command} {kind}.csv {few} --format html"
+    for start in OTHER_TARGETS:
+        yield from (f"{command} {start} {FEW} --format html" for command in ("score", "compare"))
     yield f"score binary.csv --by part --cluster site --weight w --cost-matrix costs.csv {FEW}"
     yield f"compare binary.csv -m auc --cluster site {FEW}"
     yield "compare items.csv --unpaired"
@@ -311,8 +330,8 @@ def analysis_jobs(listing):
 
 def method_jobs(assay, listing):
     """Each metric, test and interval, on the first input that suits it."""
-    scored = ("binary.csv --cost-matrix costs.csv", "classes.csv", "numbers.csv")
-    measured = [f"binary.csv -m {metric}" for metric in ("accuracy", "auc", "f1", "brier")]
+    scored = ("binary.csv --cost-matrix costs.csv", "classes.csv", "numbers.csv", *OTHER_TARGETS)
+    measured = [f"binary.csv -m {metric}" for metric in ("accuracy", "auc", "f1", "brier", "ks")]
     measured += ["binary.csv --cluster site", "binary.csv --cluster site --time w"]
     compared = ("folds.csv", "tasks.csv --baseline first", "tasks.csv", *measured)
     compared += ("folds.csv --unpaired", "items.csv --unpaired", "suite.csv -m mean")
@@ -329,6 +348,6 @@ def method_jobs(assay, listing):
     for topic in starts:
         for entry in listing[topic]:
             lines = (f"{start} {entry['name']}" for start in starts[topic])
-            line = next((line for line in lines if assay(*line.split()).returncode == 0), None)
+            line = next((line for line in lines if assay(*shlex.split(line)).returncode == 0), None)
             assert line, f"no input here suits {entry['name']}"
             yield line

@@ -140,6 +140,10 @@ def test_value_interval_and_paired_test(table, name, reference, design):
     found = pair["difference"]
     assert abs(found["value"]) == pytest.approx(abs(difference), rel=1e-9)
     assert found["high"] - found["low"] == pytest.approx(2 * 1.96 * errors[1], rel=0.2)
+    if found["method"] == "skew-adjusted-t":  # whose p-value is not the normal curve's
+        (plain,) = assay.compare("p.csv", metric=name, test="delta", **options).to_dict()["pairs"]
+        assert plain["p"] <= pair["p"] < 0.05
+        pair = plain
     assert stats.norm.isf(pair["p"] / 2) == pytest.approx(abs(difference) / errors[1], rel=0.25)
 
 
