@@ -118,6 +118,10 @@ static Status open_record(Arena *arena, const DatasetRun *run, MetricList metric
     if (run_pools(run)) {
         NEW(arena, record->pooled_outputs, dataset->row_count * target_width(&dataset->target));
     }
+    if (run->nested == NULL && (!run_pools(run) || run_is_own_refit(run)) &&
+        metrics_pool_folds(metrics, &run->splits.resampling)) {
+        NEW(arena, record->fold_outputs, run_split_count(run));
+    }
     TRY(run->nested != NULL ? nested_open(arena, run->nested, record) : ASSAY_OK);
     if (trial_has_shortcut(&record->learner, &run->splits, dataset->row_count)) {
         NEW(arena, record->is_done, dataset->row_count);
@@ -320,7 +324,7 @@ Status experiment_keep_predictions(Experiment *experiment, KeptPredictions *kept
     return ASSAY_OK;
 }
 
-Status experiment_run(Context *context, Experiment *experiment) {
+static Status run_all_jobs(Context *context, Experiment *experiment) {
     Schedule schedule = {0};
     NEW(context->arena, schedule.run_ends, experiment->run_count);
     size_t split_jobs = 0;
@@ -349,4 +353,25 @@ Status experiment_run(Context *context, Experiment *experiment) {
             : parallel_for(context, job_count - batch.first_job, run_job, &batch));
     sort_failures(experiment->failures);
     return ASSAY_OK;
+}
+
+static Status pool_folds(Context *context, const Experiment *experiment) {
+    for (DatasetRun *run = experiment->runs; run < experiment->runs + experiment->run_count;
+         run++) {
+        for (size_t record = 0; record < run->record_count; record++) {
+            TRY(record_pool_folds(context, run, &run->records[record]));
+        }
+    }
+    return ASSAY_OK;
+}
+
+Status experiment_run(Context *context, Experiment *experiment) {
+    Arena arena = {0};
+    KeptPredictions fold_memory = {&arena, .lock = PTHREAD_MUTEX_INITIALIZER};
+    experiment->fold_memory = &fold_memory;
+    Status status = run_all_jobs(context, experiment);
+    status = status == ASSAY_OK ? pool_folds(context, experiment) : status;
+    experiment->fold_memory = NULL;
+    arena_free(&arena);
+    return status;
 }

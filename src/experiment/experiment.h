@@ -1,5 +1,5 @@
 /* An experiment: every learner on every split of every data set. Predictions are scored as they are
- * made and then dropped, unless the plan pools them. */
+ * made and then dropped, unless the plan or a metric pools them. */
 #ifndef ASSAY_EXPERIMENT_EXPERIMENT_H
 #define ASSAY_EXPERIMENT_EXPERIMENT_H
 
@@ -28,6 +28,7 @@ typedef struct Record {
     Complexity *complexities; /* by split; NULL for a grid's setting */
     double *pooled_outputs;   /* [row][output], where the plan pools */
     bool *is_done;            /* by split: a shortcut gave its outputs. NULL without a shortcut */
+    KeptTrial *fold_outputs;  /* by split, while the run lasts, if a metric pools its folds */
     size_t failed_splits;
 
     /* Its jobs do those of so many records, from itself on. It is 0 if an earlier record's do. */
@@ -102,6 +103,7 @@ typedef struct Experiment {
     bool needs_split_values; /* even where the plan pools */
     PredictionFile *prediction_file;   /* may be NULL */
     KeptPredictions *kept_predictions; /* may be NULL; its models are by run, then learner */
+    KeptPredictions *fold_memory;      /* holds the records' `fold_outputs` */
     FailureLog *failures;              /* if NULL, any failure ends the experiment */
 } Experiment;
 
@@ -161,6 +163,9 @@ bool record_is_optimistic(const DatasetRun *run, const Record *record);
 /* A learner's predictions on the one test set of a plan that pools. */
 MUST_USE Status record_predictions(Context *context, const DatasetRun *run, const Record *record,
                                    ModelPredictions *predictions);
+
+/* Measures the metrics that pool folds, once all the record's splits are done. */
+MUST_USE Status record_pool_folds(Context *context, const DatasetRun *run, Record *record);
 
 /* The mean over splits of each count. */
 Complexity record_mean_complexity(const DatasetRun *run, const Record *record);

@@ -155,6 +155,11 @@ static Status record_trial(Context *context, const Experiment *experiment, Job j
         TRY(split_values_measure(context, &predictions, record->metrics, job.split,
                                  record->splits));
     }
+    if (record->fold_outputs != NULL) {
+        TRY(kept_trial_copy(experiment->fold_memory, target_width(&job.run->dataset.target),
+                            (KeptTrial){tested->split.test, trial->outputs},
+                            &record->fold_outputs[job.split]));
+    }
     if (experiment->kept_predictions != NULL && is_learner) {
         const size_t first = (size_t)(job.run - experiment->runs) * experiment->learner_count;
         TRY(kept_predictions_add(experiment->kept_predictions, first + job_learner(job), job.split,

@@ -95,14 +95,18 @@ static Status copy_trial(Arena *arena, size_t width, KeptTrial given, KeptTrial 
     return ASSAY_OK;
 }
 
+Status kept_trial_copy(KeptPredictions *kept, size_t width, KeptTrial given, KeptTrial *copy) {
+    pthread_mutex_lock(&kept->lock);
+    const Status status = copy_trial(kept->arena, width, given, copy);
+    pthread_mutex_unlock(&kept->lock);
+    return status;
+}
+
 Status kept_predictions_add(KeptPredictions *kept, size_t model, size_t split, Rows test,
                             const double *outputs) {
     const KeptModel *own = &kept->models[model];
-    pthread_mutex_lock(&kept->lock);
-    const Status status = copy_trial(kept->arena, target_width(&own->dataset->target),
-                                     (KeptTrial){test, outputs}, &own->trials[split]);
-    pthread_mutex_unlock(&kept->lock);
-    return status;
+    return kept_trial_copy(kept, target_width(&own->dataset->target), (KeptTrial){test, outputs},
+                           &own->trials[split]);
 }
 
 Status join_trials(Arena *arena, const KeptModel *model, JoinedTrials *joined) {

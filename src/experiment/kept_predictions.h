@@ -38,7 +38,9 @@ double kept_predictions_size(const Dataset *dataset, Resampling resampling);
 MUST_USE Status kept_predictions_expect(KeptPredictions *kept, const Dataset *dataset,
                                         const Splits *splits, const Spec *learners, size_t count);
 
-/* Safe from several threads. */
+/* Both are safe from several threads. */
+MUST_USE Status kept_trial_copy(KeptPredictions *kept, size_t width, KeptTrial given,
+                                KeptTrial *copy);
 MUST_USE Status kept_predictions_add(KeptPredictions *kept, size_t model, size_t split, Rows test,
                                      const double *outputs);
 

@@ -46,6 +46,40 @@ Status record_predictions(Context *context, const DatasetRun *run, const Record 
     return ASSAY_OK;
 }
 
+/* A repeat that lacks a fold, which failed or is another shard's, is left as it is. */
+static Status pool_repeat(Context *context, const DatasetRun *run, Record *record, size_t first) {
+    const Resampling *resampling = &run->splits.resampling;
+    const KeptModel model = {.dataset = &run->dataset,
+                             .resampling = {resampling->folds, resampling->folds},
+                             .trials = record->fold_outputs + first};
+    size_t *ends = NULL;
+    NEW(context->arena, ends, resampling->folds);
+    for (size_t fold = 0, count = 0; fold < resampling->folds; fold++) {
+        if (model.trials[fold].test.count == 0) {
+            return ASSAY_OK;
+        }
+        ends[fold] = count += model.trials[fold].test.count;
+    }
+    JoinedTrials joined;
+    PooledFolds pooled = {.first_split = first, .ends = ends};
+    TRY(join_trials(context->arena, &model, &joined));
+    TRY(trial_predictions(context, &record->learner, (Rows){joined.rows, joined.count},
+                          joined.outputs, &pooled.predictions));
+    return split_values_pool(context, &pooled, resampling, record->metrics, record->splits);
+}
+
+Status record_pool_folds(Context *context, const DatasetRun *run, Record *record) {
+    for (size_t first = 0; record->fold_outputs != NULL && first < run_split_count(run);
+         first += run->splits.resampling.folds) {
+        const ArenaMark mark = arena_mark(context->arena);
+        TRY(pool_repeat(context, run, record, first));
+        arena_rewind(context->arena, mark);
+        TRY(progress_poll(context));
+    }
+    record->fold_outputs = NULL;
+    return ASSAY_OK;
+}
+
 Complexity record_mean_complexity(const DatasetRun *run, const Record *record) {
     Complexity sum = {0};
     for (size_t i = 0; i < run_split_count(run); i++) {

@@ -7,10 +7,12 @@
 #include <math.h>
 
 /* The rows of the rarer outcome that a third knot needs, a fourth, and so on. */
-static const double ROWS_FOR_KNOTS[MAX_TERMS - 2] = {15, 60, 200, 500, 1000};
+static const double ROWS_FOR_KNOTS[] = {15, 60, 200, 500, 1000};
+enum { MAX_USUAL_KNOTS = 7 };
 
 static const double CERTAIN = 34; /* a logit beyond this is of a probability of 0 or 1 */
 static const double CENTRAL_TAIL = 0.05;
+static const double FINER_TAIL = 0.01;
 static const double DRAWN_TAIL = 0.002;
 static const double SMALL_RISK = 0.2; /* if nine in ten are below it, the axes are logarithmic */
 static const double LEAST_DRAWN_RATIO = 1e-4;
@@ -62,10 +64,15 @@ static double balanced_quantile(const RiskGroups *groups, const Outcomes *outcom
     return fmin(fmax(quantile_of(groups, divisors, level), outcomes->least), outcomes->greatest);
 }
 
-/* At Harrell's quantiles. False if two would nearly meet. */
-static bool place_knots(const RiskGroups *groups, const Outcomes *outcomes, Recalibration *fit) {
+/* The share of the rows beyond each outer knot, as Harrell has it. */
+static double usual_tail(size_t knot_count) {
+    return knot_count <= 3 ? 0.1 : knot_count < MAX_USUAL_KNOTS ? 0.05 : 0.025;
+}
+
+/* At evenly spaced quantiles. False if two would nearly meet. */
+static bool place_knots(const RiskGroups *groups, const Outcomes *outcomes, double tail,
+                        Recalibration *fit) {
     const size_t count = fit->term_count;
-    const double tail = count <= 3 ? 0.1 : count < MAX_TERMS ? 0.05 : 0.025;
     bool are_apart = true;
     for (size_t knot = 0; knot < count; knot++) {
         const double level = tail + (1 - 2 * tail) * (double)knot / (double)(count - 1);
@@ -79,15 +86,33 @@ static bool place_knots(const RiskGroups *groups, const Outcomes *outcomes, Reca
  * beyond the others. */
 static bool fit_spline(const RiskGroups *groups, const Outcomes *outcomes, Recalibration *fit) {
     *fit = (Recalibration){2, .least = outcomes->least - 1, .greatest = outcomes->greatest + 1};
-    while (fit->term_count < MAX_TERMS &&
+    while (fit->term_count < MAX_USUAL_KNOTS &&
            fmin(outcomes->sizes[0], outcomes->sizes[1]) >= ROWS_FOR_KNOTS[fit->term_count - 2]) {
         fit->term_count++;
     }
     while (fit->term_count >= 2 &&
-           !(place_knots(groups, outcomes, fit) && recalibration_fit(groups, false, fit))) {
+           !(place_knots(groups, outcomes, usual_tail(fit->term_count), fit) &&
+             recalibration_fit(groups, false, fit))) {
         fit->term_count--;
     }
     return fit->term_count >= 2;
+}
+
+/* A band says nothing of bends that its spline cannot follow. So one with about twice the knots is
+ * tried. Where it gains more likelihood than chance would on average, the band holds both splines'
+ * bands; where Akaike's criterion prefers it, it is the curve. The rule is assay's own. */
+static void try_finer_spline(const RiskGroups *groups, const Outcomes *outcomes,
+                             double design_effect, Recalibration *fit, Recalibration *other) {
+    Recalibration finer = {2 * fit->term_count - 1, .least = fit->least, .greatest = fit->greatest};
+    *other = *fit;
+    if (fit->term_count > 3 && place_knots(groups, outcomes, FINER_TAIL, &finer) &&
+        recalibration_fit(groups, false, &finer)) {
+        const double gain = (outcomes->sizes[0] + outcomes->sizes[1]) * (fit->loss - finer.loss) /
+                            ((double)(finer.term_count - fit->term_count) * design_effect);
+        if (gain > 0.5) {
+            *(gain > 1 ? fit : other) = finer;
+        }
+    }
 }
 
 typedef struct GroupValues {
@@ -168,6 +193,10 @@ Status calibration_curve(Context *context, const ModelPredictions *predictions,
     }
     double stretches[MAX_TERMS];
     TRY(find_stretches(context, predictions, groups, &fit, stretches));
+    const Recalibration usual = fit;
+    const double middle = stretches[fit.term_count / 2];
+    Recalibration other;
+    try_finer_spline(groups, &outcomes, middle * middle, &fit, &other);
     const double first = balanced_quantile(groups, &outcomes, DRAWN_TAIL);
     const double last = balanced_quantile(groups, &outcomes, 1 - DRAWN_TAIL);
     const double lower = balanced_quantile(groups, &outcomes, CENTRAL_TAIL);
@@ -178,12 +207,16 @@ Status calibration_curve(Context *context, const ModelPredictions *predictions,
     for (size_t index = 0; index < CALIBRATION_POINTS; index++) {
         const double logit = logit_between(first, last, (double)index / (CALIBRATION_POINTS - 1));
         const double fitted = recalibrated(&fit, logit);
-        const double error = recalibration_error(&fit, logit) * stretch_at(&fit, stretches, logit);
+        const double stretch = stretch_at(&usual, stretches, logit);
+        const double error = recalibration_error(&fit, logit) * stretch;
+        const double rival = recalibrated(&other, logit);
+        const double reach = z * recalibration_error(&other, logit) * stretch;
         const Estimate observed =
             isnan(error) ? estimate_without_bounds(chance_of(fitted), "wald",
                                                    "there are too few clusters or times")
-                         : share_within(chance_of(fitted), chance_of(fitted - z * error),
-                                        chance_of(fitted + z * error), "wald");
+                         : share_within(chance_of(fitted),
+                                        chance_of(fmin(fitted - z * error, rival - reach)),
+                                        chance_of(fmax(fitted + z * error, rival + reach)), "wald");
         curve->points[index] = (CalibrationPoint){chance_of(logit), observed, fitted - logit, error,
                                                   lower <= logit && logit <= upper};
     }

@@ -21,8 +21,9 @@ typedef struct CalibrationCurve {
 } CalibrationCurve;
 
 /* A logistic regression on a restricted cubic spline of the logit (Harrell 2015; Austin and
- * Steyerberg 2014), with more knots the more rows the rarer outcome has. The band is pointwise, by
- * Wald's method on the logit scale. O(groups), and O(knots rows) with clusters or times. */
+ * Steyerberg 2014), with more knots the more rows the rarer outcome has, and the sharper it bends.
+ * The band is pointwise, by Wald's method on the logit scale. O(groups), and O(knots rows) with
+ * clusters or times. */
 MUST_USE Status calibration_curve(Context *context, const ModelPredictions *predictions,
                                   const RiskGroups *groups, CalibrationCurve *curve);
 

@@ -132,6 +132,7 @@ bool recalibration_fit(const RiskGroups *groups, bool is_robust, Recalibration *
         }
         if (length <= TOLERANCE) {
             *fit = next;
+            fit->loss = sums.loss;
             find_covariance(&sums, fit);
             return true;
         }

@@ -4,7 +4,7 @@
 
 #include "metric/risk_groups.h"
 
-enum { MAX_TERMS = 7 };
+enum { MAX_TERMS = 13 };
 
 /* One term is an intercept, beside the logit with its slope held at 1. Two are a line. More are a
  * restricted cubic spline (Stone and Koo 1985), which is a line beyond its outer knots. */
@@ -14,6 +14,7 @@ typedef struct Recalibration {
     double least;            /* logits are kept within these */
     double greatest;
 
+    double loss; /* the mean negative log-likelihood */
     double coefficients[MAX_TERMS];
     double inverse[MAX_TERMS][MAX_TERMS];    /* of the information */
     double covariance[MAX_TERMS][MAX_TERMS]; /* on independent rows */

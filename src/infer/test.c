@@ -102,7 +102,10 @@ static Status measure_model(Context *context, void *shared, size_t index) {
     SampleSummary summary;
     TRY(evaluator_open(context, &predictions, (MetricList){&metric, 1}, FOR_RESAMPLING,
                        &evaluator));
-    TRY(statistic.type->summarise(context, &statistic, &design, VARIANCE_NONE, &summary));
+    const bool is_inflated = statistic.properties & IS_INFLATED;
+    TRY(statistic.type->summarise(context, &statistic, &design,
+                                  is_inflated ? VARIANCE_SANDWICH : VARIANCE_NONE, &summary));
+    model->inflation = is_inflated ? fmax(summary.inflation * summary.standard_error, 0) : 0;
     TRY(infer_metrics(context, &predictions, evaluator.metrics, request, &model->own));
     model->untestable = summary.reason;
     if (model->untestable != NULL) {

@@ -16,6 +16,7 @@ typedef struct MeasuredModel {
     const char *untestable;   /* why its rows cannot show the value's spread, else NULL */
     const double *influence;  /* by row; NULL for the bootstrap */
     Coarseness coarseness;    /* what those miss */
+    double inflation;         /* how much noise alone may have added to its value */
     const double *replicates; /* on resamples that all models share; may be NULL */
     size_t replicate_count;
 } MeasuredModel;

@@ -38,6 +38,9 @@ MUST_USE Status margins_count_values(Arena *arena, const MetricInput *input, Mea
 
 bool metric_is_class_ratio(const Metric *metric);
 
+/* Whether a mistake costs more the further apart its two classes are, as in a weighted kappa. */
+bool metric_orders_classes(const Metric *metric);
+
 /* What one class adds to the sum of such a metric's mean over classes, and to its divisor. */
 Ratio class_mean_term(const Metric *metric, ClassCounts counts);
 

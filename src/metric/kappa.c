@@ -187,7 +187,8 @@ static Status row_effects(Context *context, const MetricInput *input, const doub
     TRY(weigh(context, input, &of));
     double rows = 0;
     double furthest = 0;
-    for (size_t label = 0; of->ranks != NULL && label < input->predictions->actual.class_count; label++) {
+    for (size_t label = 0; of->ranks != NULL && label < input->predictions->actual.class_count;
+         label++) {
         rows += sizes[label];
         for (size_t other = 0; other < label; other++) {
             furthest = fmax(furthest, distance(of, label, other));
@@ -210,3 +211,8 @@ const MetricType kappa_metric = {
     .no_information = margins_no_information,
     .formula = FORMULA_KAPPA,
 };
+
+bool metric_orders_classes(const Metric *metric) {
+    return metric->type == &kappa_metric && metric->settings != NULL &&
+           ((const Settings *)metric->settings)->power > 0;
+}

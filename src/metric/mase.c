@@ -171,9 +171,10 @@ static void sum_errors(const ModelPredictions *rows, Scaled *scaled) {
         const double weight = weight_at(rows->weights, row) * scaled->lighten;
         SeriesSums *sums = &scaled->sums[series_of(scaled, rows, row)];
         if (weight > 0 && scaled->steps != NULL && sums->steps == 0) {
-            scaled->reason = sums->step_weight == 0
-                                 ? "a series has no two rows that are a season apart"
-                                 : "the naive forecast of a series makes no error";
+            scaled->reason =
+                sums->step_weight == 0
+                    ? "a series has no two rows that are a season apart; give mase:scale"
+                    : "the naive forecast of a series makes no error";
         }
         sums->errors += weight > 0 ? weight * error_at(scaled, rows, row) : 0;
         total += weight;

@@ -215,9 +215,9 @@ def test_the_curve_is_a_logistic_regression_on_a_natural_spline(assay):
 
 
 def test_clusters_of_copies_widen_the_band(assay):
-    actual, logits = (np.repeat(each, 4) for each in risks(150))
+    actual, logits = (np.repeat(each, 4) for each in risks(36))  # too few for a finer spline
     alone, _ = calibration(assay, actual, logits)
-    joined, _ = calibration(assay, actual, logits, "--cluster", "c", c=np.arange(600) // 4)
+    joined, _ = calibration(assay, actual, logits, "--cluster", "c", c=np.arange(144) // 4)
     widths = [each["curve"][20]["observed"] for each in (alone, joined)]
     narrow, wide = (each["high"] - each["low"] for each in widths)
     assert wide / narrow == pytest.approx(2, rel=0.1)

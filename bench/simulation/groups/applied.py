@@ -104,6 +104,17 @@ def clustered(source: Source) -> Source:
     return Source(f"{source.name}, in clusters", source.kind, draw)
 
 
+def folded(source: Source) -> Source:
+    """Ten stratified folds of one fixed model's scores."""
+
+    def draw(random: Generator, rows: int) -> tuple[Values, Values, dict[str, Any]]:
+        actual, outputs, given = source.draw(random, rows)
+        places = np.argsort(np.argsort(actual, kind="stable"))
+        return actual, outputs, given | {"fold": places % 10}
+
+    return Source(f"{source.name}, in folds", source.kind, draw)
+
+
 def _score(source: Source, metrics: Sequence[str], random: Generator, rows: int) -> Any:
     actual, outputs, given = source.draw(random, rows)
     given |= {"actual": actual, source.kind: outputs[0]}
@@ -114,7 +125,7 @@ def _score(source: Source, metrics: Sequence[str], random: Generator, rows: int)
 def _truths(source: Source, metrics: Sequence[str]) -> Mapping[str, float]:
     found = _score(source, metrics, np.random.default_rng(0), POPULATION)["results"][0]["metrics"]
     truths = {metric: found[metric]["value"] for metric in metrics}
-    return truths | ({"ks": 0} if source.name.startswith("AUC 0.5,") else {})
+    return truths | ({"ks": 0} if "ks" in truths and source.name.startswith("AUC 0.5,") else {})
 
 
 def _column(metric: str) -> str:
@@ -190,6 +201,8 @@ RANKERS = [
     (TIED, 200),
     (weighted(USUAL), 200),
     (clustered(USUAL), 300),
+    (folded(USUAL), 300),
+    (folded(RARE), 1500),
 ]
 ALIKE = [(ranker(0.8, 0.3, 0.97), 200), (ranker(0.8, 0.3, 0), 50)]
 PLAIN = forecaster("log-normal errors", lambda noise: 0.2 * noise)

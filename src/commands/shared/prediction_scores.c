@@ -40,6 +40,14 @@ static Status score_rows(Context *context, const Predictions *pooled, const Metr
     const size_t count = pooled->row_count;
     scores->task_kind = TASK_ITEM;
     scores->task_count = count;
+    if (metric_target_kind(metric) == TARGET_NUMBERS &&
+        !(metric->type->traits & METRIC_IS_PROPORTION)) {
+        /* An error's limit, such as smape's 2, is too far off for a test to allow for rows there.
+         */
+        Scale *scale = &scores->scale;
+        *(scale->lower_is_better ? &scale->maximum : &scale->minimum) =
+            scale->lower_is_better ? INFINITY : -INFINITY;
+    }
     scores->design.weights = pooled->weights;
     scores->design.periods = pooled->periods;
     scores->design.period_count = pooled->period_count;

@@ -7,6 +7,7 @@
 #include "infer/tests/tests.h"
 
 #include "base/sort.h"
+#include "metric/classes.h"
 #include <math.h>
 #include <string.h>
 
@@ -55,17 +56,27 @@ static Status measure_flipped(Context *context, const Flipping *flipping, int32_
     return ASSAY_OK;
 }
 
-/* `labels` are the classes that have rows, rarest first. A slip is to the commonest other one. */
+/* `labels` are the classes that have rows, rarest first. A slip is to the commonest other one. Of
+ * ordered classes it is to the nearest, and the commonest class's own stands for all. */
 static Status find_step(Context *context, const Flipping *flipping, const int32_t *labels,
                         size_t count, double *step) {
+    const bool is_ordered = metric_orders_classes(flipping->metric);
     double value;
     TRY(measure(context, flipping, &value));
+    *step = is_ordered && count > 1 ? INFINITY : 0;
     for (size_t place = 0; count > 1 && place < count && place < MAX_CLASSES_TRIED; place++) {
         double flipped;
-        TRY(measure_flipped(context, flipping, labels[place],
-                            labels[place + 1 < count ? count - 1 : count - 2], &flipped));
-        *step = fmax(*step, fabs(flipped - value));
+        if (!is_ordered) {
+            TRY(measure_flipped(context, flipping, labels[place],
+                                labels[place + 1 < count ? count - 1 : count - 2], &flipped));
+            *step = fmax(*step, fabs(flipped - value));
+        } else if (place + 1 < count) {
+            TRY(measure_flipped(context, flipping, labels[count - 1], labels[count - 2 - place],
+                                &flipped));
+            *step = fmin(*step, fabs(flipped - value));
+        }
     }
+    *step = isfinite(*step) ? *step : 0;
     return progress_poll(context);
 }
 
@@ -118,7 +129,8 @@ static Status compute_adjusted_delta(Context *context, const Statistic *pair,
     const double step = fmax(pair->data->steps[pair->a_model], pair->data->steps[pair->b_model]);
     SampleSummary summary;
     TRY(pair->type->summarise(context, pair, design, VARIANCE_SANDWICH, &summary));
-    const double classes = (double)pair->target->class_count;
+    const double classes =
+        metric_orders_classes(pair->metric) ? 2 : (double)pair->target->class_count;
     const double added = fmin(ADDED_BY_CLASS * (classes - 1), MAX_ADDED);
     if (pair->data->df > 0) { /* a class of m rows loses one of them to its mean */
         summary.standard_error *= sqrt((1 + 1 / pair->data->df) / (1 + 1 / summary.df));

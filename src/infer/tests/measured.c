@@ -88,6 +88,8 @@ static Status summarise_gap(Context *context, const Statistic *pair, const Sampl
         summary->name = names[(pair->properties & IS_AUC) != 0][design->clusters != NULL];
         summary->standard_error = allow_for_steps(summary->standard_error, a, b);
     }
+    /* Noise raises each by its own amount, so the half-width grows by about their difference. */
+    summary->standard_error += fabs(a->inflation - b->inflation) / 2;
     const double difference = a->own.estimate.value - b->own.estimate.value;
     const double slack = ROUNDING * fmax(fabs(a->own.estimate.value), fabs(b->own.estimate.value));
     summary->value = fabs(difference) <= slack ? 0 : difference;

@@ -3,8 +3,9 @@
 
 const Value *deferred_make(const Deferred *deferred, size_t first, size_t end, Report *report) {
     Value *list = container_new(report, ASSAY_LIST);
-    for (size_t index = first; index < end && !report->out_of_memory; index++) {
+    for (size_t index = first; list != NULL && index < end && !report->out_of_memory; index++) {
         deferred->items.put(deferred->items.source, index, list);
+        report->out_of_memory |= report->arena.out_of_memory;
     }
     return list;
 }

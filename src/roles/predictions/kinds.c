@@ -9,6 +9,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MAX_CODES_OF_EVENTS = 3 };
+
 Status check_kind_flags(Context *context, const PredictionOptions *options) {
     const char *const kinds[] = {options->labels != NULL ? "⟦--labels⟧" : NULL,
                                  options->event != NULL ? "⟦--event⟧" : NULL,
@@ -264,13 +266,31 @@ static Status refuse_rankings(const Resolver *resolver, const ResultsOptions *op
                queries->name);
 }
 
+/* Actual values that could be times, under a header that does not say so. */
+static const Column *find_unnamed_times(const Resolver *resolver, const PredictionOptions *options,
+                                        const Column *events) {
+    const Table *table = resolver->table;
+    if (!header_is_among(events->name, EVENT_NAMES) || options->implied_problem >= 0) {
+        return NULL;
+    }
+    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (at != events && resolver_strength(resolver, at, MEANS_ACTUAL) != NAME_ABSENT) {
+            const ColumnFacts *facts = resolver_facts(resolver, at);
+            return facts->are_numbers && facts->distinct > MAX_CODES_OF_EVENTS ? at : NULL;
+        }
+    }
+    return NULL;
+}
+
 /* `status` and `time` are common in any log, so beside them only a risk counts as evidence. */
 static Status refuse_censored(const Resolver *resolver, const ResultsOptions *options) {
     const PredictionOptions *own = &options->predictions;
     const Table *table = resolver->table;
     const Column *events = find_event_column(resolver);
     const Column *times = events != NULL ? find_follow_up(resolver) : NULL;
-    if (times == NULL || resolver_facts(resolver, events)->distinct > 3 ||
+    const bool is_unnamed = events != NULL && times == NULL;
+    times = is_unnamed ? find_unnamed_times(resolver, own, events) : times;
+    if (times == NULL || resolver_facts(resolver, events)->distinct > MAX_CODES_OF_EVENTS ||
         resolver_facts(resolver, times)->least < 0 ||
         (own->actual != NULL && table_lookup(table, own->actual) != times)) {
         return ASSAY_OK;
@@ -297,9 +317,12 @@ static Status refuse_censored(const Resolver *resolver, const ResultsOptions *op
     OFFER_COMMAND(&question, "if so", options->takes_layouts ? NULL : "score",
                   {"event", events->name}, {"actual", times->name},
                   {options->takes_layouts ? NULL : "score", list});
-    OFFER(&question, "if the scores are for the event, whenever it came", {"actual", events->name},
-          {own->score.count + own->predicted.count > 0 ? NULL : "score", list});
-    if (own->actual != NULL) {
+    if (!is_unnamed) {
+        OFFER(&question, "if the scores are for the event, whenever it came",
+              {"actual", events->name},
+              {own->score.count + own->predicted.count > 0 ? NULL : "score", list});
+    }
+    if (own->actual != NULL || is_unnamed) {
         OFFER(&question, "if no time is censored", {"ignore", events->name});
     }
     return ASK(&question, "%s: '%s' may be times that are censored where '%s' marks no event",

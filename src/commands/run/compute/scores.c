@@ -7,6 +7,7 @@
 #include "data/relative.h"
 #include "infer/refits.h"
 #include <math.h>
+#include <string.h>
 
 static const Scorecard *finisher_card(const RunResults *results, size_t run, size_t finisher) {
     return result_at(results, run, results->finishers[finisher])->card;
@@ -199,8 +200,20 @@ Status run_could_nest(Context *context, const RunResults *results, const Scores 
     return nested_cv_could_decide(context, scores, (size_t)order[0], (size_t)order[1], answer);
 }
 
-static void format_scores(const Experiment *experiment, const DatasetRun *run, size_t learner,
-                          Buffer *lines) {
+/* Pseudo-values are brought into their metric's range, as a reader of scores expects. */
+static Status format_scores(const Experiment *experiment, const DatasetRun *run, size_t learner,
+                            Buffer *lines) {
+    const size_t count = run_split_count(run);
+    double *values = NULL;
+    NEW_UNSET(lines->arena, values, experiment->metrics.count * count);
+    for (size_t place = 0; place < experiment->metrics.count; place++) {
+        const Metric *metric = experiment->metrics.items[place];
+        memcpy(values + place * count, run_values(run, learner, place), count * sizeof *values);
+        if (metric_pools_folds(metric, &run->splits.resampling)) {
+            fit_to_scale(values + place * count, count,
+                         metric_scale_on(metric, &run->dataset.target));
+        }
+    }
     for (size_t split = 0; split < run_split_count(run); split++) {
         const SplitSummary *summary = &run->summaries[split];
         buffer_add_csv_field(lines, run->dataset.name);
@@ -208,10 +221,11 @@ static void format_scores(const Experiment *experiment, const DatasetRun *run, s
         buffer_format(lines, ",%zu,%zu,%zu,%zu", summary->repeat, summary->fold,
                       summary->training_rows, summary->test_rows);
         for (size_t metric = 0; metric < experiment->metrics.count; metric++) {
-            csv_next_number(lines, run_values(run, learner, metric)[split]);
+            csv_next_number(lines, values[metric * count + split]);
         }
         buffer_add(lines, "\n");
     }
+    return ASSAY_OK;
 }
 
 Status run_save_scores(Context *context, const Experiment *experiment, OutputFile *file) {
@@ -223,7 +237,7 @@ Status run_save_scores(Context *context, const Experiment *experiment, OutputFil
     buffer_add(&lines, "\n");
     for (size_t run = 0; run < experiment->run_count; run++) {
         for (size_t learner = 0; learner < experiment->learner_count; learner++) {
-            format_scores(experiment, &experiment->runs[run], learner, &lines);
+            TRY(format_scores(experiment, &experiment->runs[run], learner, &lines));
             TRY(output_write_buffer(context, file, &lines));
             lines.length = 0;
         }

@@ -47,6 +47,31 @@ Status predictions_pool(Context *context, const Predictions *predictions, Predic
     return ASSAY_OK;
 }
 
+bool metrics_read_order(MetricList metrics) {
+    bool any = false;
+    for (size_t metric = 0; metric < metrics.count; metric++) {
+        any |= (metrics.items[metric]->type->traits & METRIC_READS_ORDER) != 0;
+    }
+    return any;
+}
+
+Status predictions_keep_order(Arena *arena, Predictions *predictions) {
+    if (predictions->periods != NULL) {
+        return ASSAY_OK;
+    }
+    const Column *series = predictions->clusters;
+    int32_t *periods;
+    int32_t *seen;
+    NEW_UNSET(arena, periods, predictions->row_count);
+    NEW(arena, seen, series != NULL ? series->level_count : 1);
+    for (size_t row = 0; row < predictions->row_count; row++) {
+        periods[row] = seen[series != NULL ? series->codes[row] : 0]++;
+    }
+    predictions->periods = periods;
+    predictions->period_count = predictions->row_count;
+    return ASSAY_OK;
+}
+
 Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer) {
     const bool has_splits = predictions->splits != NULL && predictions->resampling.split_count > 1;
     *answer = has_splits && predictions->splits_stay_apart;
@@ -87,21 +112,52 @@ static Status measure_fold(Context *context, void *shared, size_t split) {
     return progress_poll(context);
 }
 
+static Status pool_repeat(Context *context, void *shared, size_t repeat) {
+    const FoldJob *job = shared;
+    const Resampling *resampling = &job->predictions.resampling;
+    const size_t *starts = job->folds.starts + repeat * resampling->folds;
+    if (starts[resampling->folds] == starts[0]) {
+        return ASSAY_OK;
+    }
+    size_t *ends;
+    NEW(context->arena, ends, resampling->folds);
+    for (size_t fold = 0; fold < resampling->folds; fold++) {
+        ends[fold] = starts[fold + 1] - starts[0];
+    }
+    Predictions rows;
+    TRY(predictions_select(context, &job->predictions, job->folds.items + starts[0],
+                           ends[resampling->folds - 1], &rows));
+    for (size_t model = 0; model < rows.model_count; model++) {
+        const PooledFolds pooled = {model_predictions(&rows, model), repeat * resampling->folds,
+                                    ends};
+        TRY(split_values_pool(context, &pooled, resampling, job->cards[model].metrics,
+                              job->values[model]));
+    }
+    return progress_poll(context);
+}
+
 Status score_each_fold(Context *context, const Predictions *predictions, const Scorecard *cards,
                        SplitValues **values) {
     const size_t count = predictions->resampling.split_count;
     FoldJob job = {.predictions = *predictions, .cards = cards};
-    job.predictions.clusters = job.predictions.subgroups = NULL;
+    const bool reads_order = metrics_read_order(cards->metrics);
+    TRY(reads_order ? predictions_keep_order(context->arena, &job.predictions) : ASSAY_OK);
+    job.predictions.clusters = reads_order ? predictions->clusters : NULL;
+    job.predictions.subgroups = NULL;
     job.predictions.items = job.predictions.splits = NULL;
     TRY(buckets_of_weighted(context->arena, predictions->splits, count, NULL,
                             predictions->row_count, &job.folds));
     NEW(context->arena, job.values, predictions->model_count);
+    bool pools = false;
     for (size_t model = 0; model < predictions->model_count; model++) {
+        pools |= metrics_pool_folds(cards[model].metrics, &predictions->resampling);
         TRY(split_values_open(context->arena, cards[model].metrics.count, count,
                               &job.values[model]));
     }
     *values = job.values;
-    return parallel_for(context, count, measure_fold, &job);
+    TRY(parallel_for(context, count, measure_fold, &job));
+    return pools ? parallel_for(context, count / predictions->resampling.folds, pool_repeat, &job)
+                 : ASSAY_OK;
 }
 
 static const Predictions *whole_of(const Predictions *predictions) {

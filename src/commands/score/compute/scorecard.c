@@ -67,6 +67,7 @@ static Resampling limit_trials(Resampling resampling, const Scorecard *card, con
 Status scorecard_over_splits(Context *context, SplitValues splits, Resampling resampling,
                              const Column *clusters, const IntervalOptions *options,
                              Scorecard *card) {
+    const Resampling of_rows = resampling;
     /* Where all splits agree, the interval rests on the number of independent units. */
     if (clusters != NULL && clusters->level_count < resampling.tested_rows) {
         resampling.tested_rows = clusters->level_count;
@@ -85,6 +86,14 @@ Status scorecard_over_splits(Context *context, SplitValues splits, Resampling re
         const Resampling own = limit_trials(resampling, card, entry->metric);
         TRY(estimate_mean(context, split_values_mean(splits, metric, entry->metric, entry->scale),
                           (SamplingDesign){.resampling = &own}, options, &entry->estimate));
+        if (metric_pools_folds(entry->metric, &resampling)) {
+            split_values_widen(splits, metric, &of_rows, context->level, entry->scale,
+                               &entry->estimate);
+            if (resampling.folds > 1) {
+                add_reading(context,
+                            "Calibration, and metrics at a cutoff, pool each repeat's folds.");
+            }
+        }
         if (entry->undefined_splits == splits.split_count) {
             entry->estimate.reason = entry->undefined_reason;
         }
