@@ -9,11 +9,12 @@ import numpy as np
 
 from ._columns import COVARIATE, Column, to_column
 from ._errors import InputError, UsageError
-from ._inputs import COLUMN_KEYWORDS
+from ._inputs import COLUMN_KEYWORDS, UNNAMED_BY
 from ._labels import Guessed
 from ._probe import keywords_of
 from ._report import KeptPredictions
 from ._result import Result, Sample
+from ._sparse import is_sparse
 from ._tables import Table, dimensions, is_frame, named_columns, unused_name
 
 # What a command was asked to do with its inputs, as against how it was to read them.
@@ -149,6 +150,8 @@ def _add_columns(tables: list[Table], run: Result, keywords: dict[str, Any]) -> 
         names = []
         for name, member in _members(keyword, keywords.get(keyword), {*own, *tables[0].columns}):
             column, colon, cut = name.partition(":") if name not in own else (name, "", "")
+            if keyword == "by" and isinstance(member, str) and column not in tables[0].columns:
+                _check_has_columns(own, f"give the values of '{column}' as `by`")
             if isinstance(member, str):
                 names.append(name_of(column) + colon + cut if column in own else name)
             else:
@@ -156,6 +159,8 @@ def _add_columns(tables: list[Table], run: Result, keywords: dict[str, Any]) -> 
                 names.append(_join(tables, keyword, name if keyword == "by" else keyword, member))
         if names:
             keywords[keyword] = names if keyword == "by" else names[0]
+    if keywords.get("slices"):
+        _check_has_columns(own, "for `slices`, run it on a data frame")
     conditions = str(keywords.get("where") or "")
     for name, cells in own.items():
         is_searched = keywords.get("slices") and not _is_target(to_column(cells, name), tables[0])
@@ -163,9 +168,20 @@ def _add_columns(tables: list[Table], run: Result, keywords: dict[str, Any]) -> 
             name_of(name)
 
 
+def _check_has_columns(own: Mapping[str, Any], cure: str) -> None:
+    if not own:
+        raise InputError(
+            f"a run has its data's columns only of one table in memory, and no pickle does; {cure}"
+        )
+
+
 def _check_rows(run: Result, keyword: str, values: Any) -> None:
     """Refuse values of another number or order than the run's data has, if that is known."""
+    if len({each.dataset for each in run.results}) > 1:
+        raise UsageError(f"`{keyword}` gives values for one data set, and the run has several")
     beside = Table("data")
+    if is_sparse(run._tested_data):
+        beside.add("X", np.zeros(run._tested_data.shape[0]))
     for name, cells in _tested_columns(run)[:1]:
         beside.add(str(name), cells)
     beside.add_apart(keyword, values)
@@ -191,7 +207,7 @@ def _members(keyword: str, given: Any, known: set[str]) -> list[tuple[str, Any]]
         return [member for each in given for member in _members(keyword, each, known)]
     if keyword == "by" and dimensions(given) > 1:
         return [(str(name), cells) for name, cells in named_columns(given)]
-    return [(str(getattr(given, "name", None) or keyword), given)]
+    return [(str(getattr(given, "name", None) or UNNAMED_BY), given)]
 
 
 def _join(tables: list[Table], keyword: str, name: str, values: Any) -> str:

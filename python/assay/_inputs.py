@@ -33,6 +33,7 @@ COLUMN_KEYWORDS = (
     *("weight", "group", "time", "target", "judge", "cost_fp", "cost_fn", "query", "event"),
 )
 OUTPUT_KEYWORDS = ("predicted", "score")
+UNNAMED_BY = "subgroup"  # what values given as `by` are called
 
 
 def is_path(value: object) -> bool:
@@ -160,11 +161,9 @@ def _by_members(by: Any, inputs: Sequence[Input]) -> list[tuple[str, Any]]:
     else:
         members = [by] if _holds_values(by, inputs) else list(by)
     names = [getattr(member, "name", None) for member in members]
+    names = [name if name and isinstance(name, str) else UNNAMED_BY for name in names]
     return [
-        (
-            member if isinstance(member, str) else name if name and isinstance(name, str) else "by",
-            member,
-        )
+        (member if isinstance(member, str) else name, member)
         for name, member in zip(names, members, strict=True)
     ]
 
@@ -244,7 +243,7 @@ def _lend_subgroups(beside: Table, shared: Table, name: str, member: Any) -> str
     while isinstance(member, str) and member not in beside.columns and ":" in member:
         member, _, last = member.rpartition(":")
         name, cut = member, f":{last}{cut}"
-    name = "by" if name in (*COLUMN_KEYWORDS, *OUTPUT_KEYWORDS) else name
+    name = UNNAMED_BY if name in (*COLUMN_KEYWORDS, *OUTPUT_KEYWORDS) else name
     return shared.add_apart(name, _values_of(beside, "by", member), COVARIATE) + cut
 
 

@@ -92,8 +92,9 @@ def _spell_table(data: Any, options: Mapping[str, Any]) -> Any:
     return dict(columns) | spelt
 
 
-def _are_label_sets(values: Any) -> bool:
-    """Rows of one length are a matrix, and hold labels only as words or as indicators."""
+def _are_label_sets(values: Any, predicted: Any) -> bool:
+    """Rows of one length are a matrix, and hold labels only as words or as indicators. Beside one
+    prediction a row, indicators are more likely classes given one-hot."""
     if holds_sets(values):
         cells = list(_cells(values))
         lengths = {len(cell) if isinstance(cell, _COLLECTIONS) else None for cell in cells}
@@ -104,7 +105,7 @@ def _are_label_sets(values: Any) -> bool:
         ):
             return True
         values = np.array(cells)
-    if not is_wide(values):
+    if not is_wide(values) or (dimensions(predicted) == 1 and not holds_sets(predicted)):
         return False
     marks = values.tocsr().data if hasattr(values, "tocsr") else np.asarray(values)
     return bool(((marks == 0) | (marks == 1)).all())
@@ -194,7 +195,7 @@ def spell_targets(data: Any, options: dict[str, Any]) -> Any:
     """Rewrites the options in place, and returns the data."""
     actual = options.get("actual")
     is_stated = "labels" in options and holds_sets(actual)
-    if "predicted" in options and (is_stated or _are_label_sets(actual)):
+    if "predicted" in options and (is_stated or _are_label_sets(actual, options["predicted"])):
         _bind_label_sets(options)
     elif is_wide(actual) and "score" in options and "metric" in options:
         _bind_ranking_matrices(options)

@@ -12,6 +12,7 @@ import assay
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_matrix
 from sklearn.datasets import make_classification, make_regression
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict, cross_val_score
@@ -226,3 +227,15 @@ def test_a_function_never_gets_a_guessed_class_s_scores():
         assert call(positive="fraud").results[0].metrics.gap.value > 0
     for each in (named, pickle.loads(pickle.dumps(named))):
         assert assay.score(each, metric=gap).results[0].metrics.gap.value > 0
+
+
+def test_what_a_run_cannot_match_to_its_rows_is_refused(examples):
+    of_a_file = assay.run(examples / "breast_cancer.csv", "nb")
+    for keywords, cure in (({"by": "radius"}, "give the values"), ({"slices": True}, "data frame")):
+        with pytest.raises(assay.InputError, match=cure):
+            assay.score(of_a_file, **keywords)
+    table = pd.DataFrame(X).assign(y=y)
+    with pytest.raises(assay.UsageError, match="has several"):
+        assay.score(assay.run({"all": table, "half": table[::2]}, "nb"), by=X[:, 0] > 0)
+    with pytest.raises(assay.InputError, match="one for each row"):
+        assay.score(assay.run((csr_matrix(X), y), "logistic"), by=np.arange(200) % 2)

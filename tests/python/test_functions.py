@@ -10,7 +10,7 @@ import assay
 import numpy as np
 import pytest
 
-PYTHON_ONLY = {"classes", "n_jobs"}
+PYTHON_ONLY = {"classes", "n_jobs", "quantiles"}
 CURE = "run python/write_commands.py"
 
 
