@@ -98,8 +98,8 @@ class Study:
         return {"Delivers": outcome._replace(width=width)}
 
 
-def pair(name: str, a: Cohort, b: Cohort, metric: str = "auc") -> Cell:
-    return Cell(name, partial(two_cohorts, a, b, metric))
+def pair(name: str, a: Cohort, b: Cohort, metric: str = "auc", quick: int = 0) -> Cell:
+    return Cell(name, partial(two_cohorts, a, b, metric), quick)
 
 
 TABLES = [
@@ -115,6 +115,7 @@ TABLES = [
                 "Equal AUCs of 0.9, 15 and 300 positives",
                 Cohort(150, 0.1, 0.9),
                 Cohort(1000, 0.3, 0.9),
+                quick=200,
             ),
             pair(
                 "Equal AUCs, 15 widely spread positives and 300",

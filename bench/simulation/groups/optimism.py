@@ -39,10 +39,11 @@ def trial(
     return outcomes
 
 
-def cell(name: str, learner: str, rows: int, features: int, slope: float) -> Cell:
+def cell(name: str, learner: str, rows: int, features: int, slope: float, quick: int = 0) -> Cell:
     return Cell(
         f"Optimism: {name}, {rows} rows, {features} features",
         partial(trial, learner, rows, features, slope),
+        quick,
     )
 
 
@@ -54,7 +55,7 @@ TABLES = [
             cell("logistic", "logistic:lambda=0", 100, 8, 0.8),
             cell("logistic on noise", "logistic:lambda=0", 150, 6, 0),
             cell("logistic, a strong signal", "logistic", 120, 3, 2.5),
-            cell("1-NN on noise", "knn:k=1", 100, 3, 0),
+            cell("1-NN on noise", "knn:k=1", 100, 3, 0, quick=60),
             cell("5-NN", "knn:k=5", 100, 3, 1),
             cell("C4.5", "c45", 150, 4, 1),
         ],

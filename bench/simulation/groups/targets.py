@@ -88,7 +88,11 @@ def tests(scenario: Scenario, metrics: tuple[str, ...], random: Generator) -> di
 def tables(kind: str, metrics: str, tested: str, scenarios: list[Scenario]) -> list[Table]:
     def cells(trial: Callable[..., dict[str, Outcome]], names: str, mark: str) -> list[Cell]:
         return [
-            Cell(f"{mark}{each.name}", partial(trial, each, tuple(names.split())))
+            Cell(
+                f"{mark}{each.name}",
+                partial(trial, each, tuple(names.split())),
+                quick=100 * (each is scenarios[0]),
+            )
             for each in scenarios
         ]
 
