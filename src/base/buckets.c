@@ -3,6 +3,8 @@
 
 #include "base/processor.h"
 
+enum { LOOK_AHEAD = 16 }; /* places; the processor cannot foresee so many streams of writes */
+
 KERNEL Status gather(Arena *arena, const int32_t *codes, size_t code_count, const int32_t *order,
                      const double *weights, size_t item_count, Buckets *buckets) {
     size_t *starts = NULL;
@@ -19,7 +21,9 @@ KERNEL Status gather(Arena *arena, const int32_t *codes, size_t code_count, cons
     for (size_t turn = 0; turn < item_count; turn++) {
         const int32_t item = order == NULL ? (int32_t)turn : order[turn];
         if (weights == NULL || weights[item] > 0) {
-            items[starts[(codes == NULL ? 0 : codes[item]) + 1]++] = item;
+            int32_t *place = &items[starts[(codes == NULL ? 0 : codes[item]) + 1]++];
+            *place = item;
+            __builtin_prefetch(place + LOOK_AHEAD, 1);
         }
     }
     *buckets = (Buckets){code_count, starts, items};

@@ -3,11 +3,17 @@
 
 #include <string.h>
 
+/* The bits that would index the slots hold the code plus 1, so that a zeroed slot is empty. The
+ * others are the hash's. A small slot keeps a large dictionary's table in the cache. */
 struct DictionarySlot {
-    uint32_t hash;
-    uint32_t occupant; /* the code plus 1, so that a zeroed slot is empty */
-    size_t length;
+    uint32_t bits;
 };
+
+/* By code. These follow the slots, and are half as many. */
+typedef struct Occupant {
+    size_t length;
+    uint32_t hash;
+} Occupant;
 
 static uint64_t mix(uint64_t bits) {
     bits = (bits ^ (bits >> 32U)) * 0xD6E8FEB86659FD93U;
@@ -15,12 +21,19 @@ static uint64_t mix(uint64_t bits) {
 }
 
 /* Little-endian on any machine. */
-static uint64_t read_word(const unsigned char *bytes, size_t length) {
-    uint64_t word = 0;
-    for (size_t i = 0; i < length; i++) {
-        word |= (uint64_t)bytes[i] << (8 * i);
+static uint64_t read_half(const unsigned char *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8U | (uint32_t)bytes[2] << 16U |
+           (uint32_t)bytes[3] << 24U;
+}
+
+/* Up to eight bytes, in pieces that may overlap, since the end of a loop would be mispredicted. */
+static inline uint64_t read_word(const unsigned char *bytes, size_t length) {
+    if (length >= 4) {
+        return read_half(bytes) | read_half(bytes + length - 4) << (8 * (length - 4));
     }
-    return word;
+    return length == 0 ? 0
+                       : bytes[0] | (uint64_t)bytes[length / 2] << (8 * (length / 2)) |
+                             (uint64_t)bytes[length - 1] << (8 * (length - 1));
 }
 
 uint64_t hash_bytes(const void *bytes, size_t length, uint64_t seed) {
@@ -33,15 +46,29 @@ uint64_t hash_bytes(const void *bytes, size_t length, uint64_t seed) {
     return hash ^ (hash >> 32U);
 }
 
+static Occupant *occupants_of(const Dictionary *dictionary) {
+    return (Occupant *)(void *)(dictionary->slots + dictionary->slot_count);
+}
+
+/* -1 for an empty slot. */
+static int32_t code_in(const Dictionary *dictionary, const DictionarySlot *slot) {
+    return (int32_t)(slot->bits & (dictionary->slot_count - 1)) - 1;
+}
+
+static DictionarySlot slot_for(const Dictionary *dictionary, size_t code, uint32_t hash) {
+    return (DictionarySlot){(uint32_t)((hash & ~(dictionary->slot_count - 1)) | (code + 1))};
+}
+
 /* The slot that holds the string, or the empty one where it belongs. */
 static DictionarySlot *find_slot(const Dictionary *dictionary, const char *bytes, size_t length,
                                  uint32_t hash) {
     const size_t mask = dictionary->slot_count - 1;
     for (size_t place = hash & mask;; place = (place + 1) & mask) {
         DictionarySlot *slot = &dictionary->slots[place];
-        if (slot->occupant == 0 ||
-            (slot->hash == hash && slot->length == length &&
-             (length == 0 || memcmp(dictionary->names[slot->occupant - 1], bytes, length) == 0))) {
+        const int32_t code = code_in(dictionary, slot);
+        if (code < 0 ||
+            ((slot->bits ^ hash) <= mask && occupants_of(dictionary)[code].length == length &&
+             (length == 0 || memcmp(dictionary->names[code], bytes, length) == 0))) {
             return slot;
         }
     }
@@ -49,21 +76,21 @@ static DictionarySlot *find_slot(const Dictionary *dictionary, const char *bytes
 
 static Status double_slots(Dictionary *dictionary) {
     enum { FIRST_SLOT_COUNT = 16 };
-    const size_t count = dictionary->slots == NULL ? FIRST_SLOT_COUNT : 2 * dictionary->slot_count;
+    const Dictionary old = *dictionary;
+    const size_t count = old.slots == NULL ? FIRST_SLOT_COUNT : 2 * old.slot_count;
     DictionarySlot *slots = NULL;
-    NEW_UNSET(dictionary->arena, slots, count);
+    NEW_UNSET(old.arena, slots, count + count / 2 * (sizeof(Occupant) / sizeof *slots));
     memset(slots, 0, count * sizeof *slots); /* a fresh page that is read first faults twice */
-    for (size_t i = 0; dictionary->slots != NULL && i < dictionary->slot_count; i++) {
-        if (dictionary->slots[i].occupant != 0) {
-            size_t place = dictionary->slots[i].hash & (count - 1);
-            while (slots[place].occupant != 0) {
-                place = (place + 1) & (count - 1);
-            }
-            slots[place] = dictionary->slots[i];
-        }
-    }
     dictionary->slots = slots;
     dictionary->slot_count = count;
+    for (size_t code = 0; old.slots != NULL && code < old.count; code++) {
+        const Occupant occupant = occupants_of(dictionary)[code] = occupants_of(&old)[code];
+        size_t place = occupant.hash & (count - 1);
+        while (slots[place].bits != 0) {
+            place = (place + 1) & (count - 1);
+        }
+        slots[place] = slot_for(dictionary, code, occupant.hash);
+    }
     return ASSAY_OK;
 }
 
@@ -73,14 +100,15 @@ Status dictionary_add(Dictionary *dictionary, const char *bytes, size_t length, 
     }
     const uint32_t hash = (uint32_t)hash_bytes(bytes, length, 0);
     DictionarySlot *slot = find_slot(dictionary, bytes, length, hash);
-    if (slot->occupant == 0) {
+    if (slot->bits == 0) {
         RESERVE(dictionary->arena, dictionary->names, dictionary->capacity, dictionary->count + 1);
         const char *name = arena_copy_bytes(dictionary->arena, bytes, length);
         TRY(allocated(name));
-        dictionary->names[dictionary->count++] = name;
-        *slot = (DictionarySlot){hash, (uint32_t)dictionary->count, length};
+        dictionary->names[dictionary->count] = name;
+        occupants_of(dictionary)[dictionary->count] = (Occupant){length, hash};
+        *slot = slot_for(dictionary, dictionary->count++, hash);
     }
-    *code = (int32_t)(slot->occupant - 1);
+    *code = code_in(dictionary, slot);
     return ASSAY_OK;
 }
 
@@ -89,5 +117,5 @@ int32_t dictionary_find(const Dictionary *dictionary, const char *bytes, size_t 
         return -1;
     }
     const uint32_t hash = (uint32_t)hash_bytes(bytes, length, 0);
-    return (int32_t)find_slot(dictionary, bytes, length, hash)->occupant - 1;
+    return code_in(dictionary, find_slot(dictionary, bytes, length, hash));
 }

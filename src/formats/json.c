@@ -327,6 +327,22 @@ static Status parse_ahead(JsonReader *reader, size_t depth) {
     return parallel_for(reader->context, 1 + PIECES, parse_piece, ahead);
 }
 
+/* A long record has left the cache since it was parsed, so its keys are fetched a turn early, and
+ * its members, which were allocated just after it, two. */
+static void prefetch_record(const Json *record) {
+    enum { LONG_BYTES = 512, MEMBERS = 12 };
+    if (record == NULL || record->next == NULL || record->text.length < LONG_BYTES) {
+        return;
+    }
+    for (size_t at = 0; at < MEMBERS * sizeof *record; at += sizeof *record / 2) {
+        __builtin_prefetch((const char *)record->next + at);
+    }
+    for (const Json *member = record->first; member != NULL; member = member->next) {
+        __builtin_prefetch(member->key.text);
+        __builtin_prefetch(member->text.text);
+    }
+}
+
 /* The record at the cursor, if it was parsed ahead; else NULL. */
 static Status take_record_ahead(JsonReader *reader, size_t depth, Json **record) {
     const char *end = reader->source->bytes + reader->source->length;
@@ -348,6 +364,7 @@ static Status take_record_ahead(JsonReader *reader, size_t depth, Json **record)
         *record = *next;
         *next = (*record)->next;
         (*record)->next = NULL;
+        prefetch_record(*next);
         reader->origin = reader->parsed = reader->at;
         reader->at += (*record)->text.length;
         arena_rewind(&reader->arena, (ArenaMark){0});
@@ -518,8 +535,8 @@ static const Json *find_member(const Json *object, const char *key, size_t lengt
 const Json *json_get(const Json *object, const char *path) {
     for (;;) {
         const Json *whole = find_member(object, path, strlen(path));
-        const char *dot = strchr(path, '.');
-        if (whole != NULL || dot == NULL) {
+        const char *dot = whole == NULL ? strchr(path, '.') : NULL;
+        if (dot == NULL) {
             return whole;
         }
         object = find_member(object, path, (size_t)(dot - path));

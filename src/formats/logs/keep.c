@@ -1,10 +1,15 @@
 /* Keeping what a file gave, and only that: threads read files in memory of their own, and copy each
- * Log into the memory that all share, where a name or an Item is held once. */
+ * Log into the memory that all share, where a name or an Item is held once, or twice at most. */
 #include "formats/logs/draft.h"
 
 #include <string.h>
 
 enum { COMPANION_DEPTH = 2 };
+
+typedef struct KeptItems {
+    Item *items;
+    size_t count;
+} KeptItems;
 
 static Status keep_bytes(Logs *logs, const void *bytes, size_t length, const char **kept) {
     int32_t code = 0;
@@ -27,6 +32,46 @@ static Status keep_item(Logs *logs, Item item, const Item **kept) {
     TRY(keep_texts(logs, texts, COUNT_OF(texts)));
     TRY(keep_bytes(logs, &item, sizeof item, &bytes));
     *kept = (const Item *)(const void *)bytes;
+    return ASSAY_OK;
+}
+
+static bool items_equal(const Item *a, const Item *b) {
+    return a->fingerprint == b->fingerprint && log_texts_equal(a->name, b->name) &&
+           log_texts_equal(a->cluster, b->cluster) && log_texts_equal(a->part, b->part) &&
+           log_texts_equal(a->subgroup, b->subgroup);
+}
+
+static Status copy_items(Logs *logs, const Log *log, KeptItems *kept) {
+    Arena *arena = logs->texts.arena;
+    NEW_UNSET(arena, kept->items, log->answer_count);
+    for (; kept->count < log->answer_count; kept->count++) {
+        Item item = *log->answers[kept->count].item;
+        const char **const texts[] = {&item.cluster, &item.part, &item.subgroup};
+        TRY(keep_texts(logs, texts, COUNT_OF(texts)));
+        TRY(allocated(item.name = arena_copy(arena, item.name)));
+        kept->items[kept->count] = item;
+    }
+    return ASSAY_OK;
+}
+
+/* A task's logs mostly list the same items in the same order, and then none is looked up. */
+static Status keep_answers(Logs *logs, const Log *read, Log *log) {
+    int32_t task = 0;
+    TRY(log_code(&logs->task_names, or_empty(read->task), &task));
+    RESERVE(logs->texts.arena, logs->first_items, logs->task_capacity, logs->task_names.count);
+    KeptItems *first = &logs->first_items[task];
+    const bool is_first = first->count == 0;
+    TRY(is_first ? copy_items(logs, read, first) : ASSAY_OK);
+    NEW_UNSET(logs->texts.arena, log->answers, read->answer_count);
+    for (size_t i = 0; i < read->answer_count; i++) {
+        const Item *item = read->answers[i].item;
+        log->answers[i] = read->answers[i];
+        if (is_first || (i < first->count && items_equal(item, &first->items[i]))) {
+            log->answers[i].item = &first->items[i];
+        } else {
+            TRY(keep_item(logs, *item, &log->answers[i].item));
+        }
+    }
     return ASSAY_OK;
 }
 
@@ -57,11 +102,7 @@ static Status keep_log(Logs *logs, const Log *read, LogList *list) {
                                   &log->unreproduced,
                                   &log->caution};
     TRY(keep_texts(logs, texts, COUNT_OF(texts)));
-    NEW_UNSET(arena, log->answers, read->answer_count);
-    for (size_t i = 0; i < read->answer_count; i++) {
-        log->answers[i] = read->answers[i];
-        TRY(keep_item(logs, *read->answers[i].item, &log->answers[i].item));
-    }
+    TRY(keep_answers(logs, read, log));
     return log_list_add(arena, list, log);
 }
 

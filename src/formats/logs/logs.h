@@ -54,14 +54,20 @@ typedef struct Logs {
 
     /* What the threads that read files share. */
     pthread_mutex_t lock;
-    Dictionary texts; /* every name and Item, once */
+    Dictionary texts; /* every name, and every Item that is not among `first_items`, once */
+    Dictionary task_names;
+    struct KeptItems *first_items; /* by code of task: those of its first log */
+    size_t task_capacity;
     Dictionary companion_paths;
     LogList *companions; /* by code of path */
     size_t companion_capacity;
 } Logs;
 
-#define LOGS_START(owner) \
-    { .lock = PTHREAD_MUTEX_INITIALIZER, .texts.arena = (owner), .companion_paths.arena = (owner) }
+#define LOGS_START(owner)                                                                       \
+    {                                                                                           \
+        .lock = PTHREAD_MUTEX_INITIALIZER, .texts.arena = (owner), .task_names.arena = (owner), \
+        .companion_paths.arena = (owner)                                                        \
+    }
 
 /* As read_table, except that a log, or a folder with logs anywhere below it, is added to `logs` and
  * leaves `table` without rows. The chooser is then not called. */

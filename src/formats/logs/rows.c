@@ -18,12 +18,19 @@ typedef struct TaskItem {
     int32_t taken;
 } TaskItem;
 
+/* By an item's code in the table, its place among the items of the last task that had it. */
+typedef struct ItemPlaces {
+    int32_t *places;
+    size_t capacity;
+} ItemPlaces;
+
 typedef struct TaskRows {
     Join *join;
     Arena *scratch;
     const LogTask *task;
-    Dictionary names;
+    ItemPlaces *known;
     TaskItem *items;
+    size_t count;
     size_t capacity;
     int32_t **item_of; /* by log and answer */
     Item any;          /* the first cluster, part and subgroup that an item has */
@@ -41,10 +48,17 @@ static void fill_fields(Item *item, const Item *from) {
 }
 
 static Status add_item(TaskRows *rows, const Item *item, int32_t *code) {
-    TRY(log_code(&rows->names, item->name, code));
-    RESERVE(rows->scratch, rows->items, rows->capacity, rows->names.count);
+    Dictionary *names = &rows->join->levels[LOG_ITEM];
+    int32_t level = 0;
+    TRY(log_code(names, item->name, &level));
+    RESERVE(names->arena, rows->known->places, rows->known->capacity, names->count);
+    *code = rows->known->places[level];
+    if ((size_t)*code >= rows->count || rows->items[*code].codes[LOG_ITEM] != level) {
+        RESERVE(rows->scratch, rows->items, rows->capacity, rows->count + 1);
+        *code = rows->known->places[level] = (int32_t)rows->count++;
+        rows->items[*code] = (TaskItem){.item.name = names->names[level], .codes[LOG_ITEM] = level};
+    }
     Item *own = &rows->items[*code].item;
-    own->name = rows->names.names[*code];
     fill_fields(own, item);
     fill_fields(&rows->any, item);
     return ASSAY_OK;
@@ -95,15 +109,21 @@ static Status check_field(Context *context, const Log *log, const Item *item, co
 static Status list_items(TaskRows *rows) {
     Context *context = rows->join->context;
     const LogOptions *options = rows->join->options;
+    const Log *first = rows->task->logs[0];
     size_t planned = 1;
     NEW(rows->scratch, rows->item_of, rows->task->count);
     for (size_t i = 0; i < rows->task->count; i++) {
         const Log *log = rows->task->logs[i];
         planned = log->planned_items > planned ? log->planned_items : planned;
         NEW_UNSET(rows->scratch, rows->item_of[i], log->answer_count);
+        RESERVE(rows->scratch, rows->items, rows->capacity, log->item_count + 1);
         for (size_t j = 0; j < log->answer_count; j++) {
             const Item *item = log->answers[j].item;
-            TRY(add_item(rows, item, &rows->item_of[i][j]));
+            if (i > 0 && j < first->answer_count && item == first->answers[j].item) {
+                rows->item_of[i][j] = rows->item_of[0][j];
+            } else {
+                TRY(add_item(rows, item, &rows->item_of[i][j]));
+            }
             if (!isnan(log->answers[j].value)) {
                 TRY(check_field(context, log, item, "⟦--cluster⟧", options->cluster,
                                 item->cluster));
@@ -112,7 +132,7 @@ static Status list_items(TaskRows *rows) {
         }
         TRY(progress_poll(context));
     }
-    for (size_t number = 1; rows->names.count < planned; number++) {
+    for (size_t number = 1; rows->count < planned; number++) {
         TRY(add_item(rows, &(Item){.name = arena_format(rows->scratch, "unreached %zu", number)},
                      &(int32_t){0}));
     }
@@ -145,8 +165,11 @@ static Status code_item(const TaskRows *rows, TaskItem *known) {
     Item item = known->item;
     const char *stated = item.cluster;
     fill_fields(&item, &rows->any);
-    TRY(code_task(rows, rows->task->lead->has_parts ? item.part : NULL, &known->codes[LOG_TASK]));
-    TRY(log_code(&join->levels[LOG_ITEM], item.name, &known->codes[LOG_ITEM]));
+    const bool has_parts = rows->task->lead->has_parts;
+    known->codes[LOG_TASK] = rows->items->codes[LOG_TASK];
+    if (has_parts || known == rows->items) {
+        TRY(code_task(rows, has_parts ? item.part : NULL, &known->codes[LOG_TASK]));
+    }
     if (join->codes[LOG_CLUSTER] != NULL) {
         const char *cluster =
             join->options->cluster != NULL ? item.cluster
@@ -231,7 +254,7 @@ static Status add_log(TaskRows *rows, const Log *log, const int32_t *item_of) {
             is_given[item->place * planned + (size_t)answer->repeat] = true;
         }
     }
-    for (size_t next = 0; own.count < due_items(log) && next < rows->names.count; next++) {
+    for (size_t next = 0; own.count < due_items(log) && next < rows->count; next++) {
         take_item(&own, &rows->items[next], log, model);
     }
     for (size_t place = 0; place < own.count; place++) {
@@ -250,10 +273,10 @@ static Status add_log(TaskRows *rows, const Log *log, const int32_t *item_of) {
     return progress_poll(join->context);
 }
 
-static Status add_task(Join *join, Arena *scratch, const LogTask *task) {
-    TaskRows rows = {.join = join, .scratch = scratch, .task = task, .names.arena = scratch};
+static Status add_task(Join *join, Arena *scratch, ItemPlaces *known, const LogTask *task) {
+    TaskRows rows = {.join = join, .scratch = scratch, .task = task, .known = known};
     TRY(list_items(&rows));
-    for (size_t i = 0; i < rows.names.count; i++) {
+    for (size_t i = 0; i < rows.count; i++) {
         TRY(code_item(&rows, &rows.items[i]));
     }
     for (size_t i = 0; i < task->count; i++) {
@@ -304,9 +327,11 @@ static Status open_columns(Join *join) {
 Status join_add_rows(Join *join) {
     TRY(open_columns(join));
     Arena scratch = {0};
+    ItemPlaces known = {0};
     Status status = ASSAY_OK;
     for (size_t i = 0; i < join->task_count && status == ASSAY_OK; i++) {
-        status = has_rows(&join->tasks[i]) ? add_task(join, &scratch, &join->tasks[i]) : ASSAY_OK;
+        status = has_rows(&join->tasks[i]) ? add_task(join, &scratch, &known, &join->tasks[i])
+                                           : ASSAY_OK;
         arena_rewind(&scratch, (ArenaMark){0});
     }
     arena_free(&scratch);

@@ -19,10 +19,12 @@ static uint64_t mix(uint64_t hash, uint64_t key) {
     return product ^ (product >> 29U);
 }
 
-/* A sum over the entries, so that none waits for the one before. */
-static uint64_t hash_sparse_row(const SparseBlock *block, size_t row) {
+/* A sum over the last `most` entries that are not 0, so that none waits for the one before. In
+ * text, the last columns tend to be the rarest words. */
+static uint64_t hash_sparse_row(const SparseBlock *block, size_t row, size_t most) {
     uint64_t hash = 0;
-    for (int64_t at = block->starts[row]; at < block->starts[row + 1]; at++) {
+    for (int64_t at = block->starts[row + 1]; most > 0 && at-- > block->starts[row];) {
+        most -= block->values[at] != 0;
         const uint64_t key = isnan(block->values[at]) ? MISSING_KEY : sort_key(block->values[at]);
         hash += block->values[at] == 0 ? 0 : mix(mix(1, (uint64_t)block->columns[at]), key);
     }
@@ -70,13 +72,21 @@ static Status match_suspects(Arena *arena, Suspects *suspects, int32_t *original
  * all others, and the rest of such a row is not read. */
 static Status find_originals(Context *context, const Dataset *dataset, int32_t *originals,
                              bool *has_twins) {
-    enum { GROWTH = 8 };
+    enum { GROWTH = 8, FIRST_ENTRIES = 3 };
     Suspects suspects = {.count = dataset->row_count};
     NEW_UNSET(context->arena, suspects.rows, suspects.count);
     NEW_UNSET(context->arena, suspects.hashes, suspects.count);
     for (size_t row = 0; row < suspects.count; row++) {
         suspects.rows[row] = (int32_t)row;
-        suspects.hashes[row] = dataset->sparse != NULL ? hash_sparse_row(dataset->sparse, row) : 0;
+        suspects.hashes[row] =
+            dataset->sparse != NULL ? hash_sparse_row(dataset->sparse, row, FIRST_ENTRIES) : 0;
+    }
+    if (dataset->sparse != NULL) {
+        TRY(match_suspects(context->arena, &suspects, originals));
+        for (size_t place = 0; place < suspects.count; place++) {
+            suspects.hashes[place] =
+                hash_sparse_row(dataset->sparse, (size_t)suspects.rows[place], SIZE_MAX);
+        }
     }
     const size_t feature_count = dataset->sparse != NULL ? 0 : dataset->feature_count;
     for (size_t feature = 0, next_match = GROWTH; feature < feature_count; feature++) {

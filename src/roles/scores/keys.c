@@ -92,7 +92,7 @@ Status key_from_pair(Context *context, size_t row_count, const Key *first, const
             TRY(text_list_add(
                 context->arena, &names,
                 name_pair(context->arena, first->names[pair[0]], second->names[pair[1]])));
-            TRY(progress_poll(context));
+            TRY(names.count % UINT8_MAX == 0 ? progress_poll(context) : ASSAY_OK);
         }
     }
     *pairs = (Key){.codes = codes, .names = names.items, .count = names.count};
