@@ -161,10 +161,10 @@ def _by_members(by: Any, inputs: Sequence[Input]) -> list[tuple[str, Any]]:
     else:
         members = [by] if _holds_values(by, inputs) else list(by)
     names = [getattr(member, "name", None) for member in members]
-    names = [name if name and isinstance(name, str) else UNNAMED_BY for name in names]
+    titles = [name if name and isinstance(name, str) else UNNAMED_BY for name in names]
     return [
         (member if isinstance(member, str) else name, member)
-        for name, member in zip(names, members, strict=True)
+        for name, member in zip(titles, members, strict=True)
     ]
 
 

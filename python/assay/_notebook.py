@@ -26,6 +26,7 @@ _STYLE = """<style>
 .assay-result .rows table th,
 .assay-result .rows table td { padding: 0.2em 0.6em; text-align: left; }
 .assay-result .rows table .number { font-variant-numeric: tabular-nums; text-align: right; }
+.assay-result .number, .assay-result .interval { white-space: nowrap; }
 .assay-result .rows table .interval { padding-left: 0; opacity: 0.7; }
 .assay-result svg { max-width: 100%; height: auto; }
 .assay-result summary { cursor: pointer; }
