@@ -175,10 +175,14 @@ Status sort_keys(Arena *arena, uint64_t *keys, int32_t *payload, size_t count) {
     return ASSAY_OK;
 }
 
+static uint64_t key_or_last(double value) {
+    return isnan(value) ? UINT64_MAX : sort_key(value);
+}
+
 static Status sort_values(Arena *arena, const double *values, size_t count, Items *items) {
     NEW_UNSET(arena, items->keys, count);
     for (size_t i = 0; i < count; i++) {
-        items->keys[i] = isnan(values[i]) ? UINT64_MAX : sort_key(values[i]);
+        items->keys[i] = key_or_last(values[i]);
     }
     return sort_keys(arena, items->keys, items->payload, count);
 }
@@ -197,6 +201,14 @@ Status sort_numbers(Arena *arena, double *values, size_t count) {
 Status sort_order(Arena *arena, const double *values, size_t count, int32_t *order) {
     for (size_t i = 0; i < count; i++) {
         order[i] = (int32_t)i;
+    }
+    if (count <= INSERTION_COUNT) {
+        uint64_t keys[INSERTION_COUNT];
+        for (size_t i = 0; i < count; i++) {
+            keys[i] = key_or_last(values[i]);
+        }
+        insertion_sort((Items){keys, order}, count);
+        return ASSAY_OK;
     }
     const ArenaMark mark = arena_mark(arena);
     Items items = {.payload = order};

@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { BLOCK_CELLS = 2048, PIECE_CELLS = 1 << 19, SAMPLED_ROWS = 256 };
+enum { BLOCK_CELLS = 512, PIECE_CELLS = 1 << 19, SAMPLED_ROWS = 256 };
 
 #define CELL_TYPES(EACH)        \
     EACH(ASSAY_FLOAT64, double) \
@@ -166,6 +166,10 @@ static Status code_piece(Context *context, void *shared, size_t piece) {
         const size_t count = end - first < BLOCK_CELLS ? end - first : BLOCK_CELLS;
         uint32_t greatest = 0;
         code_cells(job->array, first, count, job->least, job->codes + first, &greatest);
+        /* The next block arrives from memory while this one is counted. */
+        for (size_t row = first + count; row < first + 2 * count && row < end; row += 8) {
+            __builtin_prefetch(cell_at(job->array, row));
+        }
         if (greatest >= job->span) {
             atomic_store(&job->has_stray, true);
         } else {

@@ -30,6 +30,8 @@ Status builder_column(Builder *builder, const char *name, size_t *index) {
     return ASSAY_OK;
 }
 
+enum { ROWS_BETWEEN_POLLS = 16 };
+
 Status builder_next_row(Builder *builder, size_t line) {
     TRY(check_table_size(builder->context, builder->source, builder->row_count + 1,
                          builder->names.count));
@@ -39,8 +41,8 @@ Status builder_next_row(Builder *builder, size_t line) {
         builder->runs[builder->run_count++] = (LineRun){builder->row_count, line};
     }
     builder->line = line;
-    builder->row_count++;
-    return progress_poll(builder->context);
+    return builder->row_count++ % ROWS_BETWEEN_POLLS == 0 ? progress_poll(builder->context)
+                                                          : ASSAY_OK;
 }
 
 static bool is_verbatim(ColumnUse use) {

@@ -10,6 +10,7 @@
 #include "base/text.h"
 
 enum { HELD_BYTES = 4 * 1024 * 1024, PIECES = 8, PIECE_BYTES = HELD_BYTES / PIECES };
+enum { CACHE_LINE = 64, MAX_PREFETCHED = 4096 };
 
 /* Whole lines, and the records that the first of them hold, up to one that needs more care. */
 typedef struct Piece {
@@ -20,15 +21,27 @@ typedef struct Piece {
     JsonParser *parser;
 } Piece;
 
-/* The next few megabytes, parsed on all threads. A record is used only if the reader comes to its
- * very start, so nothing is read otherwise than it would have been. */
+/* A few megabytes. A record is used only if the reader comes to its very start, so nothing is read
+ * otherwise than it would have been. */
 typedef struct LinesAhead {
-    JsonReader *reader;
-    const char *passed; /* pages before this have been let go of */
-    size_t depth;
     size_t current;
     Piece pieces[PIECES];
 } LinesAhead;
+
+/* One batch of lines is used while the next is parsed. */
+typedef struct Relay {
+    JsonReader *reader;
+    size_t depth;
+    Status (*use)(void *state, const Json *record);
+    void *state;
+    Status status;
+    bool has_ended;
+    bool is_due;        /* the reader's batch has yet to be used; for the calling thread alone */
+    const char *passed; /* pages from here to `used` are to be let go of */
+    const char *used;
+    LinesAhead *parsing;
+    LinesAhead batches[2];
+} Relay;
 
 static bool is_space(char character) {
     return is_blank(character) || is_line_end(character);
@@ -72,26 +85,13 @@ void json_open(Context *context, const Source *source, int64_t skipped_lines, Js
     reader->status = allocated(reader->parser);
 }
 
-static void drop_lines_ahead(JsonReader *reader) {
-    for (size_t i = 0; reader->ahead != NULL && i < PIECES; i++) {
-        json_parser_free(reader->ahead->pieces[i].parser);
-        arena_free(&reader->ahead->pieces[i].arena);
-    }
-    if (reader->ahead != NULL) {
-        arena_free(&reader->lasting);
-        reader->ahead = NULL;
-    }
-}
-
 void json_rewind(JsonReader *reader) {
-    drop_lines_ahead(reader);
     reader->at = reader->origin = reader->parsed = reader->source->bytes;
     reader->array = reader->element = NULL;
 }
 
 Status json_close(JsonReader *reader, Status status) {
     status = reader->arena.out_of_memory ? ASSAY_OUT_OF_MEMORY : status;
-    drop_lines_ahead(reader);
     json_parser_free(reader->parser);
     arena_free(&reader->arena);
     return reader->status != ASSAY_OK ? reader->status : status;
@@ -270,16 +270,7 @@ static Status parse_at_cursor(JsonReader *reader, const char *end, bool needs_re
     return parse(reader, value, depth, is_whole ? NULL : fault);
 }
 
-/* One task more than the pieces lets go of the pages behind them. */
-static Status parse_piece(Context *context, void *shared, size_t task) {
-    (void)context;
-    LinesAhead *ahead = shared;
-    const Source *source = ahead->reader->source;
-    if (task == 0) {
-        source_pass(source, ahead->passed, ahead->pieces->start);
-        return ASSAY_OK;
-    }
-    Piece *piece = &ahead->pieces[task - 1];
+static Status parse_piece(const Relay *relay, const Source *source, Piece *piece) {
     const char *padded = source->bytes + source->length - JSON_PADDING;
     Arena arena = piece->arena; /* the pieces share lines of the cache */
     arena_rewind(&arena, (ArenaMark){0});
@@ -291,9 +282,13 @@ static Status parse_piece(Context *context, void *shared, size_t task) {
         if (record == NULL || end[-1] != '}' || end > padded) {
             break;
         }
+        /* The next line is likely to be as long, and arrives from memory while this is parsed. */
+        for (ptrdiff_t byte = 0; byte < end - at && byte < MAX_PREFETCHED; byte += CACHE_LINE) {
+            __builtin_prefetch(end + byte);
+        }
         TreeBuilder builder;
         record->text = (Field){.text = at, .length = (size_t)(end - at)};
-        if (build_tree(ahead->reader, &arena, piece->parser, record, ahead->depth, &builder) !=
+        if (build_tree(relay->reader, &arena, piece->parser, record, relay->depth, &builder) !=
             JSON_WHOLE) {
             break;
         }
@@ -303,28 +298,6 @@ static Status parse_piece(Context *context, void *shared, size_t task) {
     }
     piece->arena = arena;
     return arena_status(&arena);
-}
-
-static Status parse_ahead(JsonReader *reader, size_t depth) {
-    const char *end = reader->source->bytes + reader->source->length;
-    if (reader->ahead == NULL) {
-        NEW(&reader->lasting, reader->ahead, 1);
-        reader->ahead->reader = reader;
-        reader->ahead->pieces->start = reader->source->bytes;
-    }
-    LinesAhead *ahead = reader->ahead;
-    ahead->passed = ahead->pieces->start;
-    ahead->depth = depth;
-    ahead->current = 0;
-    const char *at = reader->at;
-    for (Piece *piece = ahead->pieces; piece < ahead->pieces + PIECES; piece++) {
-        TRY(allocated(piece->parser = piece->parser != NULL ? piece->parser : json_parser_new()));
-        const size_t due = (size_t)(piece - ahead->pieces + 1) * PIECE_BYTES;
-        const char *least = (size_t)(end - reader->at) > due ? reader->at + due : end;
-        piece->start = at;
-        piece->end = at = at > least ? at : end_of_line(least, end);
-    }
-    return parallel_for(reader->context, 1 + PIECES, parse_piece, ahead);
 }
 
 /* A long record has left the cache since it was parsed, so its keys are fetched a turn early, and
@@ -344,15 +317,11 @@ static void prefetch_record(const Json *record) {
 }
 
 /* The record at the cursor, if it was parsed ahead; else NULL. */
-static Status take_record_ahead(JsonReader *reader, size_t depth, Json **record) {
-    const char *end = reader->source->bytes + reader->source->length;
-    if (reader->ahead == NULL || reader->at >= reader->ahead->pieces[PIECES - 1].end) {
-        if (reader->context->threads < 2 || end - reader->at < 2 * PIECE_BYTES) {
-            return ASSAY_OK;
-        }
-        TRY(parse_ahead(reader, depth));
-    }
+static Json *take_record_ahead(JsonReader *reader) {
     LinesAhead *ahead = reader->ahead;
+    if (ahead == NULL || reader->at >= ahead->pieces[PIECES - 1].end) {
+        return NULL;
+    }
     while (reader->at >= ahead->pieces[ahead->current].end) {
         ahead->current++;
     }
@@ -360,16 +329,17 @@ static Status take_record_ahead(JsonReader *reader, size_t depth, Json **record)
     while (*next != NULL && (*next)->text.text < reader->at) {
         *next = (*next)->next;
     }
-    if (*next != NULL && (*next)->text.text == reader->at && ahead->depth == depth) {
-        *record = *next;
-        *next = (*record)->next;
-        (*record)->next = NULL;
-        prefetch_record(*next);
-        reader->origin = reader->parsed = reader->at;
-        reader->at += (*record)->text.length;
-        arena_rewind(&reader->arena, (ArenaMark){0});
+    Json *record = *next;
+    if (record == NULL || record->text.text != reader->at) {
+        return NULL;
     }
-    return ASSAY_OK;
+    *next = record->next;
+    record->next = NULL;
+    prefetch_record(*next);
+    reader->origin = reader->parsed = reader->at;
+    reader->at += record->text.length;
+    arena_rewind(&reader->arena, (ArenaMark){0});
+    return record;
 }
 
 /* A value is nearly always its whole line, or the whole file. */
@@ -423,7 +393,7 @@ static void parse_members(Json *container, size_t depth) {
     }
 }
 
-const Json *json_next_record(JsonReader *reader, size_t depth) {
+static const Json *next_record(JsonReader *reader, size_t depth) {
     while (reader->element == NULL) {
         const char *end = reader->source->bytes + reader->source->length;
         const bool is_array = json_peek(&reader->at, end) == '[';
@@ -433,10 +403,7 @@ const Json *json_next_record(JsonReader *reader, size_t depth) {
                 "%s, line %zu: text follows the array's closing ]; keep one array in the file",
                 reader->source->path, source_line(reader->source, reader->at));
         }
-        Json *value = NULL;
-        if (!is_array && reader->status == ASSAY_OK) {
-            reader->status = take_record_ahead(reader, depth, &value);
-        }
+        Json *value = !is_array && reader->status == ASSAY_OK ? take_record_ahead(reader) : NULL;
         value = value != NULL ? value : (Json *)json_next(reader, is_array ? 1 : depth);
         if (value == NULL || !is_array) {
             return value;
@@ -451,6 +418,88 @@ const Json *json_next_record(JsonReader *reader, size_t depth) {
     reader->status = reader->status == ASSAY_OK ? progress_poll(reader->context) : reader->status;
     parse_members(record, depth);
     return reader->status == ASSAY_OK ? record : NULL;
+}
+
+static void use_record(Relay *relay) {
+    const Json *record = next_record(relay->reader, relay->depth);
+    relay->status = record != NULL ? relay->use(relay->state, record) : ASSAY_OK;
+    relay->has_ended = record == NULL || relay->status != ASSAY_OK;
+}
+
+static void use_batch(Relay *relay) {
+    const JsonReader *reader = relay->reader;
+    while (relay->is_due && !relay->has_ended &&
+           reader->at < reader->ahead->pieces[PIECES - 1].end) {
+        use_record(relay);
+    }
+    relay->is_due = false;
+}
+
+/* One task more than the pieces lets go of the pages behind them. */
+static Status relay_task(Context *context, void *shared, size_t task) {
+    Relay *relay = shared;
+    const Source *source = relay->reader->source;
+    Status status = ASSAY_OK;
+    if (task == 0) {
+        source_pass(source, relay->passed, relay->used);
+    } else {
+        status = parse_piece(relay, source, &relay->parsing->pieces[task - 1]);
+    }
+    if (context->worker == 0) {
+        use_batch(relay);
+    }
+    return status;
+}
+
+static Status cut_batch(const char *start, const char *end, LinesAhead *batch) {
+    const char *at = start;
+    batch->current = 0;
+    for (Piece *piece = batch->pieces; piece < batch->pieces + PIECES; piece++) {
+        TRY(allocated(piece->parser = piece->parser != NULL ? piece->parser : json_parser_new()));
+        const size_t due = (size_t)(piece - batch->pieces + 1) * PIECE_BYTES;
+        const char *least = (size_t)(end - start) > due ? start + due : end;
+        piece->start = at;
+        piece->end = at = at > least ? at : end_of_line(least, end);
+    }
+    return ASSAY_OK;
+}
+
+static Status run_relay(Relay *relay) {
+    JsonReader *reader = relay->reader;
+    const char *end = reader->source->bytes + reader->source->length;
+    while (!relay->has_ended) {
+        const char *start =
+            reader->ahead != NULL ? reader->ahead->pieces[PIECES - 1].end : reader->at;
+        relay->is_due = start > reader->at;
+        start = relay->is_due ? start : reader->at;
+        if (reader->context->threads < 2 || end - start < PIECE_BYTES || reader->array != NULL) {
+            use_record(relay);
+            continue;
+        }
+        relay->parsing = &relay->batches[reader->ahead == relay->batches];
+        relay->passed = relay->used;
+        relay->used = reader->at;
+        TRY(cut_batch(start, end, relay->parsing));
+        TRY(parallel_for(reader->context, 1 + PIECES, relay_task, relay));
+        use_batch(relay);
+        reader->ahead = relay->parsing;
+    }
+    return relay->status;
+}
+
+Status json_each_record(JsonReader *reader, size_t depth,
+                        Status (*use)(void *state, const Json *record), void *state) {
+    Relay relay = {reader, depth, use, state, .used = reader->source->bytes};
+    use_record(&relay); /* which may be the whole file */
+    const Status status = run_relay(&relay);
+    reader->ahead = NULL;
+    for (LinesAhead *batch = relay.batches; batch < relay.batches + 2; batch++) {
+        for (size_t i = 0; i < PIECES; i++) {
+            json_parser_free(batch->pieces[i].parser);
+            arena_free(&batch->pieces[i].arena);
+        }
+    }
+    return status;
 }
 
 const Json *json_first(const Json *container) {

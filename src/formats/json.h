@@ -33,8 +33,7 @@ struct JsonReader {
     ArenaMark before_element;
     Arena arena;
     JsonParser *parser;
-    struct LinesAhead *ahead; /* of a long file of records; else NULL */
-    Arena lasting;            /* holds that */
+    struct LinesAhead *ahead; /* within json_each_record; else NULL */
     Status status;            /* the first failure, which ends the reading */
 };
 
@@ -54,8 +53,10 @@ char json_peek(const char **at, const char *end);
  * Comments, single quotes and a comma before a closing bracket are taken as they are meant. */
 const Json *json_next(JsonReader *reader, size_t depth);
 
-/* As json_next, but an array's elements stand in its place. */
-const Json *json_next_record(JsonReader *reader, size_t depth);
+/* Gives `use` all the remaining values in turn, on this thread, with an array's elements in its
+ * place. Other threads meanwhile parse the lines ahead. */
+MUST_USE Status json_each_record(JsonReader *reader, size_t depth,
+                                 Status (*use)(void *state, const Json *record), void *state);
 
 /* The first member or element. */
 const Json *json_first(const Json *container);

@@ -23,10 +23,13 @@ typedef struct Records {
     Field labels[2];         /* those keys, for the record at hand */
     size_t label_count;
     size_t record_count;
+    bool has_begun;
+    bool is_array;     /* the records are not a line each */
     bool is_root;      /* the one record is the whole file */
     size_t *last_rows; /* by column: the latest row to have its key, from 1 */
     size_t last_row_capacity;
     Buffer key;
+    size_t next_column;    /* after that of the latest key */
     size_t closing_column; /* the last flat key of the latest record */
     bool closings_differ;
 } Records;
@@ -135,14 +138,20 @@ static Status find_column(Records *records, const char *parent, const Json *memb
                           size_t *column) {
     Builder *builder = &records->builder;
     const Field key = json_key(member);
-    const char *name = NULL;
-    records->key.length = 0;
-    if (parent != NULL) {
-        buffer_format(&records->key, "%s.", parent);
+    /* Records mostly have their keys in one order. */
+    *column = records->next_column < builder->names.count ? records->next_column : 0;
+    if (parent != NULL || builder->names.count == 0 ||
+        !field_is(key, builder->names.names[*column])) {
+        const char *name = NULL;
+        records->key.length = 0;
+        if (parent != NULL) {
+            buffer_format(&records->key, "%s.", parent);
+        }
+        buffer_add_bytes(&records->key, key.text, key.length);
+        TRY(buffer_finish(&records->key, &name));
+        TRY(builder_column(builder, name, column));
     }
-    buffer_add_bytes(&records->key, key.text, key.length);
-    TRY(buffer_finish(&records->key, &name));
-    TRY(builder_column(builder, name, column));
+    records->next_column = *column + 1;
     RESERVE(builder->context->arena, records->last_rows, records->last_row_capacity, *column + 1);
     if (records->last_rows[*column] == builder->row_count) {
         return BAD_INPUT(builder->context, "%s, line %zu: the record has a key twice; keep one",
@@ -460,24 +469,27 @@ static Status add_root(Records *records, const Json *root) {
     return add_contained(records, container, depth, are_results);
 }
 
-static Status add_all(Records *records, bool *is_array) {
+static Status add_outermost(void *state, const Json *record) {
+    Records *records = state;
+    const Source *source = records->builder.source;
+    const char *rest = record->reader->at;
+    const bool is_alone = !records->has_begun && !records->is_array &&
+                          json_peek(&rest, source->bytes + source->length) == 0;
+    records->has_begun = true;
+    TRY(is_alone || records->options->records != NULL ? add_root(records, record)
+                                                      : add_record(records, record));
+    records->is_array |= is_alone && records->builder.row_count > 1;
+    return ASSAY_OK;
+}
+
+static Status add_all(Records *records) {
     Builder *builder = &records->builder;
     const char *end = builder->source->bytes + builder->source->length;
     JsonReader reader;
     json_open(builder->context, builder->source, records->options->skip, &reader);
-    *is_array = json_peek(&reader.at, end) == '[';
-    Status status = ASSAY_OK;
-    bool is_first = true;
-    for (const Json *record = NULL;
-         status == ASSAY_OK && (record = json_next_record(&reader, MAX_JSON_DEPTH + 1)) != NULL;
-         is_first = false) {
-        const char *rest = reader.at;
-        const bool is_alone = is_first && !*is_array && json_peek(&rest, end) == 0;
-        status = is_alone || records->options->records != NULL ? add_root(records, record)
-                                                               : add_record(records, record);
-        *is_array |= is_alone && builder->row_count > 1;
-    }
-    return json_close(&reader, status);
+    records->is_array = json_peek(&reader.at, end) == '[';
+    return json_close(&reader,
+                      json_each_record(&reader, MAX_JSON_DEPTH + 1, add_outermost, records));
 }
 
 static Status note_nested(const Records *records, const Table *table) {
@@ -552,10 +564,9 @@ static Status read_json(Context *context, const Source *source, const ReadOption
             TRY(text_list_add(context->arena, &records.paths, named.items[index]));
         }
     }
-    bool is_array = false;
-    TRY(add_all(&records, &is_array));
+    TRY(add_all(&records));
     TRY(note_nested(&records, table));
-    const Status status = builder_finish(&records.builder, is_array ? "JSON" : "JSON Lines",
+    const Status status = builder_finish(&records.builder, records.is_array ? "JSON" : "JSON Lines",
                                          last_column(&records), chooser, table);
     return status == ASSAY_BAD_INPUT || status == ASSAY_BAD_USAGE
                ? refuse_nested(&records, &named, status)

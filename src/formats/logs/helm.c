@@ -191,6 +191,18 @@ static Status add_instance(Draft *draft, const Json *record, const char *split) 
     return answer != NULL ? draft_mark_usage(draft, answer, usage) : ASSAY_OK;
 }
 
+typedef struct Instances {
+    Draft *draft;
+    const char *split;
+} Instances;
+
+static Status add_unperturbed(void *state, const Json *record) {
+    const Instances *instances = state;
+    return json_is_missing(json_get(record, "perturbation"))
+               ? add_instance(instances->draft, record, instances->split)
+               : ASSAY_OK;
+}
+
 static Status read_instances(LogFile *file) {
     Draft *draft = NULL;
     LogList totals = {0};
@@ -198,12 +210,9 @@ static Status read_instances(LogFile *file) {
     TRY(log_file_companion(file, log_sibling(file, "stats.json"), &helm_totals_format, &totals));
     TRY(totals.count > 0 ? draft_adopt(draft, totals.items[0])
                          : log_file_with_sibling(file, "run_spec.json", read_run_spec, draft));
-    const char *split = split_of(file->first);
+    Instances instances = {draft, split_of(file->first)};
     json_rewind(file->reader);
-    for (const Json *record = NULL; (record = json_next_record(file->reader, 4)) != NULL;) {
-        TRY(json_is_missing(json_get(record, "perturbation")) ? add_instance(draft, record, split)
-                                                              : ASSAY_OK);
-    }
+    TRY(json_each_record(file->reader, 4, add_unperturbed, &instances));
     prefer_main_metric(draft);
     return ASSAY_OK;
 }

@@ -39,16 +39,15 @@ static Status keep_part(Archive *archive, struct archive *zip, const char *name)
     return ASSAY_OK;
 }
 
+static Status add_sample(void *archive, const Json *sample) {
+    return inspect_add_sample(&((Archive *)archive)->log, sample);
+}
+
 /* One sample, or a list of them. */
 static Status add_samples(Archive *archive, const Source *entry) {
     JsonReader reader;
     json_open(archive->file->context, entry, 0, &reader);
-    Status status = ASSAY_OK;
-    for (const Json *sample = NULL;
-         status == ASSAY_OK && (sample = json_next_record(&reader, 1)) != NULL;) {
-        status = inspect_add_sample(&archive->log, sample);
-    }
-    return json_close(&reader, status);
+    return json_close(&reader, json_each_record(&reader, 1, add_sample, archive));
 }
 
 static Status read_sample(Archive *archive, struct archive *zip, const char *name) {

@@ -9,8 +9,9 @@
 /* Any other key of a record holds a metric. */
 #define KEY(name) \
     { .text = (name), .length = sizeof(name) - 1 }
+enum { DOC_ID, DOC, FILTER, DOC_HASH };
 static const Field record_keys[] = {KEY("doc_id"),         KEY("doc"),        KEY("filter"),
-                                    KEY("metrics"),        KEY("doc_hash"),   KEY("resps"),
+                                    KEY("doc_hash"),       KEY("metrics"),    KEY("resps"),
                                     KEY("filtered_resps"), KEY("target"),     KEY("arguments"),
                                     KEY("prompt_hash"),    KEY("target_hash")};
 
@@ -180,11 +181,29 @@ static Status add_metric(Draft *draft, const DraftAnswer *answer, const Json *me
                : draft_mark_json(draft, answer, json_key(member), member);
 }
 
-static Status add_record(Samples *samples, const Json *record) {
+/* Its place among record_keys, or their count. */
+static size_t key_of(const Json *member) {
+    const Field name = json_key(member);
+    size_t key = 0;
+    while (key < COUNT_OF(record_keys) &&
+           (name.length != record_keys[key].length || name.text[0] != record_keys[key].text[0] ||
+            !fields_equal(name, record_keys[key]))) {
+        key++;
+    }
+    return key;
+}
+
+static Status add_record(void *state, const Json *record) {
+    Samples *samples = state;
     const LogFile *file = samples->file;
-    const Json *id = json_get(record, "doc_id");
-    const Json *named = json_get(record, "filter");
-    const Json *hash = json_get(record, "doc_hash");
+    const Json *firsts[COUNT_OF(record_keys) + 1] = {0}; /* by key, and then of the metrics */
+    for (const Json *member = json_first(record); member != NULL; member = member->next) {
+        const size_t key = key_of(member);
+        firsts[key] = firsts[key] != NULL ? firsts[key] : member;
+    }
+    const Json *id = firsts[DOC_ID];
+    const Json *named = firsts[FILTER];
+    const Json *hash = firsts[DOC_HASH];
     if (json_is_missing(id)) {
         return BAD_INPUT(file->context, "%s, line %zu: the record has no doc_id; mend or remove it",
                          file->source->path, json_line(record));
@@ -198,15 +217,9 @@ static Status add_record(Samples *samples, const Json *record) {
     if (!json_is_missing(hash)) {
         answer->item.fingerprint = hash_bytes(hash->text.text, hash->text.length, 0);
     }
-    draft_take_fields(draft, record, json_get(record, "doc"), answer);
-    for (const Json *member = json_first(record); member != NULL; member = member->next) {
-        const Field name = json_key(member);
-        size_t key = 0;
-        while (key < COUNT_OF(record_keys) &&
-               (name.length != record_keys[key].length || !fields_equal(name, record_keys[key]))) {
-            key++;
-        }
-        TRY(key == COUNT_OF(record_keys) ? add_metric(draft, answer, member) : ASSAY_OK);
+    draft_take_fields(draft, record, firsts[DOC], answer);
+    for (const Json *at = firsts[COUNT_OF(record_keys)]; at != NULL; at = at->next) {
+        TRY(key_of(at) == COUNT_OF(record_keys) ? add_metric(draft, answer, at) : ASSAY_OK);
     }
     return ASSAY_OK;
 }
@@ -238,9 +251,7 @@ static Status read_samples(LogFile *file) {
     Samples samples = {.file = file, .filters.arena = arena, .unfiltered.arena = arena};
     TRY(find_run(&samples));
     json_rewind(file->reader);
-    for (const Json *record = NULL; (record = json_next_record(file->reader, 1)) != NULL;) {
-        TRY(add_record(&samples, record));
-    }
+    TRY(json_each_record(file->reader, 1, add_record, &samples));
     if (samples.unfiltered.count > 0 && file->draft_count == 1 &&
         file->drafts[0]->log.totals_path == NULL) {
         file->drafts[0]->log.filter = NULL;

@@ -160,9 +160,7 @@ static Status read_results(LogFile *file) {
                       .labels.arena = arena};
     if (is_result(file->first)) {
         json_rewind(file->reader);
-        for (const Json *result = NULL; (result = json_next_record(file->reader, 2)) != NULL;) {
-            TRY(add_result(&results, result));
-        }
+        TRY(json_each_record(file->reader, 2, add_result, &results));
     } else {
         TRY(log_file_check_end(file));
         results.prompts = json_get(summary_of(file->first), "prompts");

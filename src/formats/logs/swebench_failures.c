@@ -22,19 +22,18 @@ static Status add_id(Benchmark *benchmark, const char *id) {
     return log_code(&benchmark->ids, id, &(int32_t){0});
 }
 
+static Status add_listed_id(void *benchmark, const Json *record) {
+    const Json *id = json_starts(record, '{') ? json_get(record, "instance_id") : record;
+    return json_is_missing(id) ? ASSAY_OK
+                               : add_id(benchmark, json_text(record->reader->context->arena, id));
+}
+
 /* JSON strings or records, or the first cell of each line. */
 static Status list_ids(Context *context, const Source *source, Benchmark *benchmark) {
     if (source->bytes[0] == '[' || source->bytes[0] == '{') {
         JsonReader reader;
         json_open(context, source, 0, &reader);
-        Status status = ASSAY_OK;
-        for (const Json *record = NULL;
-             status == ASSAY_OK && (record = json_next_record(&reader, 1)) != NULL;) {
-            const Json *id = json_starts(record, '{') ? json_get(record, "instance_id") : record;
-            status =
-                json_is_missing(id) ? ASSAY_OK : add_id(benchmark, json_text(context->arena, id));
-        }
-        return json_close(&reader, status);
+        return json_close(&reader, json_each_record(&reader, 1, add_listed_id, benchmark));
     }
     for (Cursor cursor = source_cursor(source, 0); cursor.at < cursor.end; skip_line(&cursor)) {
         const char *start = cursor.at + (*cursor.at == '"');
