@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/scalar.h"
 #include "base/text.h"
 
 enum { LONGEST_COMPARED = 64, MAX_LISTED = 12 };
@@ -57,10 +58,6 @@ static const char *synonym_among(const char *unknown, const char *const *names, 
     return NULL;
 }
 
-static size_t least_of(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 /* Insertions, deletions, substitutions and swaps of neighbours, whatever the case. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
     size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
@@ -73,10 +70,10 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
                 continue;
             }
             const bool differ = ascii_lower(a[i - 1]) != ascii_lower(b[j - 1]);
-            row[j] = least_of(above[j - 1] + differ, least_of(above[j], row[j - 1]) + 1);
+            row[j] = min_size(above[j - 1] + differ, min_size(above[j], row[j - 1]) + 1);
             if (i > 1 && j > 1 && ascii_lower(a[i - 1]) == ascii_lower(b[j - 2]) &&
                 ascii_lower(a[i - 2]) == ascii_lower(b[j - 1])) {
-                row[j] = least_of(row[j], rows[(i + 1) % 3][j - 2] + 1);
+                row[j] = min_size(row[j], rows[(i + 1) % 3][j - 2] + 1);
             }
         }
     }
@@ -97,7 +94,7 @@ static const char *closest_spelling(const char *unknown, const char *const *name
             best_distance = distance;
             best = names[i];
         }
-        if (by_prefix == NULL && least_of(length, name_length) >= SHORTEST_PREFIX &&
+        if (by_prefix == NULL && min_size(length, name_length) >= SHORTEST_PREFIX &&
             (text_starts_folded(names[i], unknown) || text_starts_folded(unknown, names[i]))) {
             by_prefix = names[i];
         }

@@ -1,5 +1,5 @@
-/* Rearranging the levels of a nominal column. Each function replaces the column's arrays and leaves
- * the old ones untouched, since they may be a caller's. */
+/* Reading, counting and rearranging the levels of a nominal column. What rearranges them replaces
+ * the column's arrays and leaves the old ones untouched, since they may be a caller's. */
 #ifndef ASSAY_DATA_LEVELS_H
 #define ASSAY_DATA_LEVELS_H
 
@@ -35,5 +35,10 @@ MUST_USE Status levels_sort(Arena *arena, Column *column, size_t row_count);
 /* Recodes `column` so that its levels start with those of `known`. A level matches one of the same
  * text; failing that, unless both columns are declared, another spelling (data/label.h). */
 MUST_USE Status levels_extend(Arena *arena, const Column *known, Column *column, size_t row_count);
+
+/* A nominal column's cell as text, which is empty if it is missing. */
+static inline const char *nominal_text(const Column *column, size_t row) {
+    return column_is_missing(column, row) ? "" : column->levels[column->codes[row]];
+}
 
 #endif

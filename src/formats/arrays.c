@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/processor.h"
+#include "base/scalar.h"
 #include "data/array.h"
 
 #include <math.h>
@@ -68,21 +69,17 @@ DISPATCH(sum_distances, add_distances,
          (const double *values, size_t count, double first, Sums *sums),
          (values, count, first, sums))
 
-static size_t lesser(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static Status read_tile(Context *context, void *shared, size_t task) {
     (void)context;
     const Pass *pass = shared;
     const size_t tile = task % pass->row_tiles;
     const size_t first_column = task / pass->row_tiles * TILE_COLUMNS;
-    const size_t columns = lesser(TILE_COLUMNS, pass->count - first_column);
-    const size_t end = lesser((tile + 1) * TILE_ROWS, pass->row_count);
+    const size_t columns = min_size(TILE_COLUMNS, pass->count - first_column);
+    const size_t end = min_size((tile + 1) * TILE_ROWS, pass->row_count);
     const Reading *readings = pass->readings + first_column;
     Sums sums[TILE_COLUMNS] = {0};
     for (size_t row = tile * TILE_ROWS; row < end; row += BLOCK_ROWS) {
-        const size_t count = lesser(BLOCK_ROWS, end - row);
+        const size_t count = min_size(BLOCK_ROWS, end - row);
         for (size_t i = 0; i < columns; i++) {
             const Column *column = readings[i].column;
             if (readings[i].copy != NULL) {

@@ -1,5 +1,6 @@
 /* Two equally likely normal classes, as far apart as gives a set Bayes error. */
 #include "base/cxx.h"
+#include "base/scalar.h"
 #include "generate/generator.h"
 
 #include <math.h>
@@ -25,8 +26,8 @@ static void truth(const Recipe *recipe, const double *features, double *outputs)
         total += features[i];
     }
     const double log_odds = 2 * shift(recipe) * total;
-    outputs[0] = 1 / (1 + exp(log_odds));
-    outputs[1] = 1 / (1 + exp(-log_odds));
+    outputs[0] = expit(-log_odds);
+    outputs[1] = expit(log_odds);
 }
 
 static size_t class_count(const Recipe *recipe) {

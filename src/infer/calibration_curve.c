@@ -1,6 +1,7 @@
 /* Placing the knots and the points of a calibration curve, and widening its band for dependence. */
 #include "infer/calibration_curve.h"
 
+#include "base/scalar.h"
 #include "infer/bounds.h"
 #include "infer/variance.h"
 
@@ -16,10 +17,6 @@ static const double FINER_TAIL = 0.01;
 static const double DRAWN_TAIL = 0.002;
 static const double SMALL_RISK = 0.2; /* if nine in ten are below it, the axes are logarithmic */
 static const double LEAST_DRAWN_RATIO = 1e-4;
-
-static double chance_of(double logit) {
-    return 1 / (1 + exp(-logit));
-}
 
 typedef struct Outcomes {
     double shares[2];
@@ -172,11 +169,11 @@ static double stretch_at(const Recalibration *fit, const double *stretches, doub
  * probabilities. Points so placed are close enough on either kind of axis. */
 static double logit_between(double first, double last, double share) {
     double ends[] = {first, last};
-    const double width = chance_of(last) - chance_of(first);
+    const double width = expit(last) - expit(first);
     for (int halving = 0; halving < 40; halving++) {
         const double middle = (ends[0] + ends[1]) / 2;
         const double passed =
-            (middle - first) / (last - first) + (chance_of(middle) - chance_of(first)) / width;
+            (middle - first) / (last - first) + (expit(middle) - expit(first)) / width;
         ends[passed >= 2 * share] = middle;
     }
     return ends[0];
@@ -212,12 +209,12 @@ Status calibration_curve(Context *context, const ModelPredictions *predictions,
         const double rival = recalibrated(&other, logit);
         const double reach = z * recalibration_error(&other, logit) * stretch;
         const Estimate observed =
-            isnan(error) ? estimate_without_bounds(chance_of(fitted), "wald",
-                                                   "there are too few clusters or times")
-                         : share_within(chance_of(fitted),
-                                        chance_of(fmin(fitted - z * error, rival - reach)),
-                                        chance_of(fmax(fitted + z * error, rival + reach)), "wald");
-        curve->points[index] = (CalibrationPoint){chance_of(logit), observed, fitted - logit, error,
+            isnan(error)
+                ? estimate_without_bounds(expit(fitted), "wald",
+                                          "there are too few clusters or times")
+                : share_within(expit(fitted), expit(fmin(fitted - z * error, rival - reach)),
+                               expit(fmax(fitted + z * error, rival + reach)), "wald");
+        curve->points[index] = (CalibrationPoint){expit(logit), observed, fitted - logit, error,
                                                   lower <= logit && logit <= upper};
     }
     return ASSAY_OK;
@@ -232,15 +229,14 @@ RiskHistogram risk_histogram(const RiskGroups *groups) {
     static const double alike[] = {1, 1};
     const Outcomes outcomes = outcomes_of(groups);
     RiskHistogram found = {0};
-    if (outcomes.least < outcomes.greatest &&
-        chance_of(quantile_of(groups, alike, 0.9)) < SMALL_RISK) {
-        const double usual = fmax(outcomes.shares[1], chance_of(quantile_of(groups, alike, 0.5)));
-        const double least = chance_of(fmax(quantile_of(groups, alike, 0.01), outcomes.least));
+    if (outcomes.least < outcomes.greatest && expit(quantile_of(groups, alike, 0.9)) < SMALL_RISK) {
+        const double usual = fmax(outcomes.shares[1], expit(quantile_of(groups, alike, 0.5)));
+        const double least = expit(fmax(quantile_of(groups, alike, 0.01), outcomes.least));
         found.is_logarithmic = true;
         found.least = pow(10, floor(log10(fmax(least, LEAST_DRAWN_RATIO * usual))));
     }
     for (const RiskGroup *group = groups->items; group < groups->items + groups->count; group++) {
-        const double chance = chance_of(group->logit);
+        const double chance = expit(group->logit);
         const double place = found.is_logarithmic ? 1 - log(chance) / log(found.least) : chance;
         const size_t bar = (size_t)fmin(fmax(place * HISTOGRAM_BARS + 1e-9, 0), HISTOGRAM_BARS - 1);
         found.shares[bar] += group->weight;

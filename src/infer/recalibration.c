@@ -1,6 +1,8 @@
 /* Newton's method for a logistic regression with a few terms. */
 #include "infer/recalibration.h"
 
+#include "base/scalar.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -165,7 +167,7 @@ void recalibration_influence(const Recalibration *fit, const RiskGroups *groups,
     }
     for (size_t index = 0; index < groups->count; index++) {
         const RiskGroup *group = &groups->items[index];
-        const double chance = 1 / (1 + exp(-fitted_logit(fit, group->logit, terms)));
+        const double chance = expit(fitted_logit(fit, group->logit, terms));
         influence[index] = (group->happened - chance) * dot(direction, terms, fit->term_count);
     }
 }

@@ -1,6 +1,8 @@
 /* Workspaces, and the commands that run in them. */
 #include "io/process.h"
 
+#include "base/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -13,7 +15,6 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { LONGEST_WAIT_MS = 20, OPEN_FOLDERS = 16, READ_BYTES = 16384, LAST_READS = 64 };
@@ -177,12 +178,6 @@ void workspace_close(Workspace *workspace) {
         nftw(workspace->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     }
     *workspace = (Workspace){.lifeline = -1};
-}
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 /* Waits for bytes, and keeps the last. Returns whether any came. A stream that has ended is set to

@@ -3,20 +3,19 @@
 
 #include <math.h>
 
-double softmax(double *scores, size_t count, size_t stride) {
+void softmax(double *scores, size_t count) {
     double greatest = scores[0];
     for (size_t label = 1; label < count; label++) {
-        greatest = scores[label * stride] > greatest ? scores[label * stride] : greatest;
+        greatest = scores[label] > greatest ? scores[label] : greatest;
     }
     double total = 0;
     for (size_t label = 0; label < count; label++) {
-        double *score = &scores[label * stride];
+        double *score = &scores[label];
         *score = *score == greatest ? 1 : exp(*score - greatest);
         total += *score;
     }
     const double inverse = 1 / total;
     for (size_t label = 0; label < count; label++) {
-        scores[label * stride] *= inverse;
+        scores[label] *= inverse;
     }
-    return greatest + log(total);
 }

@@ -4,8 +4,7 @@
 
 #include <stddef.h>
 
-/* Turns scores that are `stride` apart into probabilities. Returns the log of the sum of their
- * exponentials. */
-double softmax(double *scores, size_t count, size_t stride);
+/* Turns scores into probabilities, in place. */
+void softmax(double *scores, size_t count);
 
 #endif

@@ -2,6 +2,7 @@
  * by weighted maximum likelihood. Below 1, the probabilities are too extreme. Undefined unless the
  * two classes' probabilities overlap, since b is otherwise infinite or not identified. Each of
  * Newton's steps is O(rows). Checked against scikit-learn's unpenalised LogisticRegression. */
+#include "base/scalar.h"
 #include "metric/calibration.h"
 
 #include <math.h>
@@ -178,8 +179,8 @@ static Status influence(Context *context, const MetricInput *input, MeanSample *
     NEW_UNSET(context->arena, values, sample->count);
     for (size_t row = 0; row < sample->count; row++) {
         const double x = fit->logits[row];
-        const double residual = is_positive(input->predictions, row) -
-                                1 / (1 + exp(-fit->line.intercept - fit->line.slope * x));
+        const double residual =
+            is_positive(input->predictions, row) - expit(fit->line.intercept + fit->line.slope * x);
         values[row] = fit->weight * solve(fit, (Line){residual, residual * x}).slope;
     }
     sample->values = values;

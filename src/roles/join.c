@@ -6,6 +6,7 @@
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/levels.h"
 
 typedef struct KeyCoder {
     Join *join;
@@ -17,7 +18,7 @@ typedef struct KeyCoder {
 } KeyCoder;
 
 static void add_key(Buffer *key, const Column *column, size_t row) {
-    const char *text = column_is_missing(column, row) ? "" : column->levels[column->codes[row]];
+    const char *text = nominal_text(column, row);
     const size_t digits = strspn(text, "0123456789");
     buffer_add_bytes(key, text,
                      digits > 0 && text_equal(text + digits, ".0") ? digits : strlen(text));

@@ -205,7 +205,7 @@ static Status judge_lists(Arena *arena, TextList cells, bool are_all_lists, SetE
     if (census.longest > 1) {
         const bool is_plain =
             census.shortest == census.longest ? census.are_all_binary : !census.has_repeats;
-        *evidence = (SetEvidence){",", cells.items[longest], true, are_all_lists && is_plain};
+        *evidence = (SetEvidence){",", cells.items[longest], are_all_lists && is_plain};
     }
     return ASSAY_OK;
 }

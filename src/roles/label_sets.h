@@ -16,7 +16,6 @@ MUST_USE Status split_labels(Arena *arena, const char *cell, const char *separat
 typedef struct SetEvidence {
     const char *separator; /* NULL if nothing suggests several labels a row */
     const char *example;   /* a cell that does */
-    bool are_lists;        /* the first column's cells all are */
     bool is_plain;         /* all cells are lists that could not be sequences or tuples */
 } SetEvidence;
 

@@ -57,7 +57,6 @@ MUST_USE Status quiz_mark_sheet(Context *context, Quiz *quiz);
 
 /* For both files: every column is text, exactly as written. */
 MUST_USE Status quiz_read_table(Context *context, const char *path, Table *table);
-const char *quiz_cell(const Column *column, size_t row);
 
 /* The case that a row of either file is about. One made for another quiz is refused. */
 MUST_USE Status quiz_find_case(Context *context, const Quiz *quiz, const Table *table, size_t row,

@@ -50,7 +50,7 @@ static const char *line_start(const char *at, const char *limit) {
     return at;
 }
 
-Status sample_rows(Arena *arena, Cursor start, Dialect dialect, Sample *sample) {
+static Status sample_rows(Arena *arena, Cursor start, Dialect dialect, Sample *sample) {
     *sample = (Sample){.dialect = dialect, .width = 1, .end = start};
     NEW(arena, sample->rows, MAX_SAMPLE_ROWS);
     Cursor cursor = start;

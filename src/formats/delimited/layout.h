@@ -42,7 +42,6 @@ MUST_USE Status parse_decimal_mark(Context *context, const char *text, DecimalMa
 /* `delimiter` is the flag's value, or NULL. */
 MUST_USE Status sample_best_dialect(Context *context, Cursor start, const char *delimiter,
                                     Sample *sample);
-MUST_USE Status sample_rows(Arena *arena, Cursor start, Dialect dialect, Sample *sample);
 
 /* A line such as |---|:-:| or "----  ----". */
 bool is_rule_line(Cursor cursor);

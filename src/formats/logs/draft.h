@@ -154,8 +154,7 @@ void settings_add(Buffer *settings, Field key, Field value);
 /* Adds an object's members, but for those that do not change the model: seeds, devices, keys. */
 void settings_add_members(Buffer *settings, const Json *object);
 
-/* The same for text such as "pretrained=m,revision=2", and for JSON that is either. */
-void settings_add_pairs(Buffer *settings, Field text);
+/* The same for JSON that is an object, or text such as "pretrained=m,revision=2". */
 void settings_add_arguments(Buffer *settings, const Json *arguments);
 
 /* A hash of JSON that does not depend on how it is indented. */

@@ -96,7 +96,7 @@ void settings_add_members(Buffer *settings, const Json *object) {
     }
 }
 
-void settings_add_pairs(Buffer *settings, Field text) {
+static void settings_add_pairs(Buffer *settings, Field text) {
     for (const char *at = text.text, *end = at + text.length; at < end;) {
         const char *comma = memchr(at, ',', (size_t)(end - at));
         const char *stop = comma != NULL ? comma : end;

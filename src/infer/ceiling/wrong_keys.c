@@ -7,6 +7,7 @@
  * All of these are fitted by maximum likelihood, under a faint prior that keeps them finite. */
 #include "base/cxx.h"
 #include "base/dictionary.h"
+#include "base/scalar.h"
 #include "base/simplex.h"
 #include "infer/ceiling/likelihoods.h"
 #include "infer/ceiling/review.h"
@@ -36,10 +37,6 @@ typedef struct Mixture {
     double *as_error;
     bool has_wrong_keys;
 } Mixture;
-
-static double logistic(double logit) {
-    return 1 / (1 + exp(-logit));
-}
 
 static double log_add(double a, double b) {
     return fmax(a, b) + log1p(exp(-fabs(a - b)));
@@ -300,7 +297,7 @@ Status weigh_answers(Context *context, const Predictions *answers, const bool *i
     const bool are_shown = fit_mixture(&mixture, context->level, point);
     for (size_t item = 0; item < count; item++) {
         evidence[item] = evidence_of(&mixture, &mixture.patterns[mixture.pattern_of[item]]);
-        suspicion[item] = logistic(point[LOGIT_SHARE] + evidence[item]);
+        suspicion[item] = expit(point[LOGIT_SHARE] + evidence[item]);
     }
     if (groups->clusters != NULL) {
         TRY(pool_clusters(context, groups, evidence, is_usual, count, point[LOGIT_SHARE],

@@ -14,10 +14,6 @@ enum { JACKKNIFE_GROUPS = 200 };
 /* Replicates this close to the value, relative to their range, tie with it. */
 static const double TIE = 1e-10;
 
-static size_t unit_of(const SamplingDesign *design, size_t row) {
-    return design->clusters != NULL ? (size_t)design->clusters[row] : row;
-}
-
 /* Each unit's or cluster's part in the statistic, up to a common factor. */
 static Status sum_influence(Context *context, const Resampler *resampler, double *units) {
     const Statistic *statistic = resampler->statistic;
@@ -31,7 +27,7 @@ static Status sum_influence(Context *context, const Resampler *resampler, double
         for (size_t row = first; row < first + count; row++) {
             const double weight = weight_at(sample.weights, row) * sums.lighten;
             const double residual = values[row - first] / sums.unit - sums.mean / sums.unit;
-            units[unit_of(resampler->design, row)] += weight > 0 ? weight * residual : 0;
+            units[design_cluster_of(resampler->design, row)] += weight > 0 ? weight * residual : 0;
         }
     }
     return ASSAY_OK;
@@ -49,7 +45,7 @@ static Status leave_group_out(Context *context, const void *shared, Resample *re
     int32_t *counts = NULL;
     NEW_UNSET(context->arena, counts, statistic->count);
     for (size_t row = 0; row < statistic->count; row++) {
-        counts[row] = (size_t)jackknife->groups[unit_of(design, row)] != resample->index;
+        counts[row] = (size_t)jackknife->groups[design_cluster_of(design, row)] != resample->index;
     }
     return statistic->type->recount(context, statistic, design, counts, resample->values);
 }

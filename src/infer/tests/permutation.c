@@ -32,7 +32,7 @@ static Status sum_units(Context *context, const Statistic *pair, const SamplingD
     const double lighten = weights_lighten(design->weights, pair->count);
     for (size_t task = 0; task < pair->count; task++) {
         if (differences.values[task] != 0) {
-            const size_t place = design->clusters != NULL ? (size_t)design->clusters[task] : task;
+            const size_t place = design_cluster_of(design, task);
             const double weight = weight_at(design->weights, task) * lighten;
             sums[place] += weight * (differences.values[task] / unit);
             slacks[place] += weight * (rounding_slack(pair->a[task], pair->b[task]) / unit);

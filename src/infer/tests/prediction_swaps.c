@@ -89,17 +89,13 @@ static Status choose_output(Arena *arena, const ModelOutputs *a, const ModelOutp
     return ASSAY_OK;
 }
 
-static size_t unit_of(const SamplingDesign *design, size_t row) {
-    return design->clusters != NULL ? (size_t)design->clusters[row] : row;
-}
-
 static Status number_units(Arena *arena, Swaps *swaps) {
     const SamplingDesign *design = swaps->design;
     const size_t rows = swaps->pair->count;
     NEW(arena, swaps->places, design->clusters != NULL ? design->cluster_count : rows);
     for (size_t row = 0; row < rows; row++) {
         const size_t offset = row * swaps->row_size;
-        int32_t *place = &swaps->places[unit_of(design, row)];
+        int32_t *place = &swaps->places[design_cluster_of(design, row)];
         if (*place == 0 &&
             memcmp(swaps->sides[0] + offset, swaps->sides[1] + offset, swaps->row_size) != 0) {
             *place = (int32_t)++swaps->place_count;
@@ -115,7 +111,7 @@ static Status measure_side(Context *context, const Swaps *swaps, const bool *swa
     char *bytes;
     NEW_UNSET(context->arena, bytes, swaps->predictions.count * size);
     for (size_t row = 0; row < swaps->predictions.count; row++) {
-        const bool from = swapped[swaps->places[unit_of(swaps->design, row)]] != side;
+        const bool from = swapped[swaps->places[design_cluster_of(swaps->design, row)]] != side;
         memcpy(bytes + row * size, swaps->sides[from] + row * size, size);
     }
     const void *mixed = bytes;

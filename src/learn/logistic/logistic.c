@@ -178,7 +178,7 @@ static Status predict(Context *context, const void *model, const int32_t *rows, 
             scores[index] = index < logistic->formula.equation_count ? row[index] : 0;
             row[index] = 0;
         }
-        softmax(scores, labels, 1);
+        softmax(scores, labels);
         for (size_t label = 0; label < labels; label++) {
             row[logistic->classes[label]] = scores[label];
         }

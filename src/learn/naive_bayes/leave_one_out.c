@@ -166,7 +166,7 @@ Status bayes_leave_one_out(Context *context, const Training *training, double *o
         arena_rewind(context->arena, mark);
     }
     for (size_t index = 0; index < training->count; index++) {
-        softmax(outputs + index * width, width, 1);
+        softmax(outputs + index * width, width);
         is_done[index] = is_done[index] && !rounding_picks_class(dataset, outputs + index * width);
     }
     return ASSAY_OK;

@@ -56,7 +56,7 @@ static void predict_block(const NaiveBayes *bayes, const int32_t *rows, size_t c
         bayes_weigh(&bayes->conditionals[index], width, rows, count, outputs);
     }
     for (size_t index = 0; index < count; index++) {
-        softmax(outputs + index * width, width, 1);
+        softmax(outputs + index * width, width);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "base/matrix.h"
 #include "base/parallel.h"
 #include "base/processor.h"
+#include "base/scalar.h"
 #include "learn/linear/vectors.h"
 
 #include <string.h>
@@ -20,10 +21,6 @@ enum {
 static const double NEARLY_ONE = 1 - 0x1p-46;
 
 static const double FLAT_EXPONENT = 0.01;
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 Status points_measure(Arena *arena, Points *points) {
     double *squares = NULL;
@@ -114,11 +111,11 @@ static Status fill_rows(Context *context, double gamma, const Points *a, const P
     const ArenaMark mark = arena_mark(context->arena);
     const float offset = kernel_offset(gamma, a->width);
     double *products = NULL;
-    NEW_UNSET(context->arena, products, least(TILE, a->count) * least(TILE, end - first));
+    NEW_UNSET(context->arena, products, min_size(TILE, a->count) * min_size(TILE, end - first));
     for (size_t top = 0; top < a->count; top += TILE) {
-        const size_t height = least(TILE, a->count - top);
+        const size_t height = min_size(TILE, a->count - top);
         for (size_t left = first; left < end; left += TILE) {
-            const size_t length = least(TILE, end - left);
+            const size_t length = min_size(TILE, end - left);
             TRY(matrix_multiply(
                 context, 2, matrix_by_rows(point_at(a, top), height, a->width),
                 matrix_transposed(matrix_by_rows(point_at(b, left), length, b->width)), 0,
@@ -176,7 +173,7 @@ void kernel_rows_add(const float *const *rows, const double *factors, size_t cou
 Status kernel_cache_open(Context *context, double gamma, const Points *points, size_t least_rows,
                          KernelCache *cache) {
     const size_t row_bytes = points->count * sizeof(float);
-    size_t count = least(points->count, CACHE_BYTES / row_bytes);
+    size_t count = min_size(points->count, CACHE_BYTES / row_bytes);
     /* Leave room for the workers before this one, which may be asking at the same moment. */
     while (count > least_rows && !memory_has_room((context->worker + 2) * count * row_bytes)) {
         count /= 2;
@@ -252,7 +249,7 @@ typedef struct Addition {
 static Status add_span(Context *context, void *shared, size_t span) {
     const Addition *job = shared;
     const Points *points = job->cache->points;
-    const size_t end = least((span + 1) * SPAN, points->count);
+    const size_t end = min_size((span + 1) * SPAN, points->count);
     TRY(fill_rows(context, job->cache->gamma, &job->missing, points, span * SPAN, end,
                   job->missing_rows));
     kernel_rows_add(job->rows, job->factors, job->count, span * SPAN, end, job->sums);

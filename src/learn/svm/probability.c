@@ -1,6 +1,8 @@
 /* From the outputs of two-class machines to class probabilities. */
 #include "learn/svm/probability.h"
 
+#include "base/scalar.h"
+
 #include <math.h>
 
 enum { MAX_ITERATIONS = 100, MAX_HALVINGS = 40 };
@@ -10,7 +12,7 @@ static const double RIDGE = 1e-12;
 static const double MIN_PAIRWISE = 1e-7; /* keeps the coupling well posed */
 
 double sigmoid_apply(Sigmoid sigmoid, double output) {
-    return 1 / (1 + exp(-(sigmoid.slope * output + sigmoid.offset)));
+    return expit(sigmoid.slope * output + sigmoid.offset);
 }
 
 /* The log loss and its derivatives, by slope and then offset. */

@@ -1,6 +1,7 @@
 /* The columns that say what a row is like: those of --by, and for --slices all that have no role.
  */
 #include "base/number.h"
+#include "data/levels.h"
 #include "roles/bins.h"
 #include "roles/predictions/sheet.h"
 #include "roles/subgroups.h"
@@ -93,7 +94,7 @@ static Covariate *find_covariate(const Sheet *sheet, const char *name) {
 
 static const char *cell_text(const Column *column, size_t row, NumberText *number) {
     if (column_is_missing(column, row) || column->type == COLUMN_NOMINAL) {
-        return column_is_missing(column, row) ? "" : column->levels[column->codes[row]];
+        return nominal_text(column, row);
     }
     *number = number_label(column->numbers[row]);
     return number->text;

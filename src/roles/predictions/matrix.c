@@ -8,6 +8,7 @@
 #include "base/number.h"
 #include "data/array.h"
 #include "data/label.h"
+#include "data/levels.h"
 #include "formats/reader.h"
 #include "roles/predictions/sheet.h"
 
@@ -466,7 +467,7 @@ Status unfold_confusion_matrix(Context *context, const PredictionOptions *option
     const char **rows = NULL;
     NEW(arena, rows, table->row_count);
     for (size_t row = 0; row < table->row_count; row++) {
-        rows[row] = column_is_missing(&first, row) ? "" : first.levels[first.codes[row]];
+        rows[row] = nominal_text(&first, row);
     }
     for (const Column *at = table->columns + 1; at <= table->columns + width; at++) {
         const Column *column = at;

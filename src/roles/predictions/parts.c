@@ -1,6 +1,7 @@
 /* Predictions and actual values that are kept in separate files. */
 #include "base/ask.h"
 #include "base/number.h"
+#include "data/levels.h"
 #include "roles/predictions/sheet.h"
 #include "roles/subgroups.h"
 #include <string.h>
@@ -134,8 +135,7 @@ Status demote_labels(Context *context, SheetList files) {
 }
 
 static const char *id_at(const Sheet *sheet, size_t row) {
-    const Column *ids = sheet->columns[SHEET_ID];
-    return column_is_missing(ids, row) ? "" : ids->levels[ids->codes[row]];
+    return nominal_text(sheet->columns[SHEET_ID], row);
 }
 
 static Status find_rows_by_id(Context *context, const Sheet *key, Sheet *file, int32_t *rows) {

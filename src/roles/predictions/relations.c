@@ -7,6 +7,7 @@
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "data/label.h"
+#include "data/levels.h"
 
 static double cell_value(const Column *column, size_t row) {
     return column->type == COLUMN_NUMERIC ? column->numbers[row] + 0.0 : column->codes[row];
@@ -51,11 +52,8 @@ ScoreRelation relate_score(const Column *labels, const Column *scores, size_t ro
 }
 
 static const char *cell_label(const Column *column, size_t row, NumberText *number) {
-    if (column_is_missing(column, row)) {
-        return "";
-    }
-    if (column->type == COLUMN_NOMINAL) {
-        return column->levels[column->codes[row]];
+    if (column_is_missing(column, row) || column->type == COLUMN_NOMINAL) {
+        return nominal_text(column, row);
     }
     *number = number_exact(column->numbers[row]);
     return number->text;

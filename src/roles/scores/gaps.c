@@ -1,6 +1,8 @@
 /* How many runs of each task a model should have, going by what else it has. */
 #include "roles/scores/gaps.h"
 
+#include "base/scalar.h"
+
 typedef struct Listing {
     const Frame *frame;
     const Scores *scores;
@@ -27,10 +29,6 @@ static size_t count_listed(const Listing *listing, size_t model, size_t task) {
     return count_true(listed_at(listing, model, task), listing->scores->repeat_count);
 }
 
-static size_t greater(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
 /* A model is due the same number of runs on every item of a benchmark: one for each repeat that it
  * uses there. If no task has that many, the repeats' names are not shared between tasks, and the
  * model's fullest task decides. A data set may be run less often, if it is so for every model. */
@@ -46,8 +44,8 @@ static Status count_due_runs(Arena *arena, const Listing *listing, size_t model,
     NEW(arena, any_most, benchmarks);
     for (size_t task = 0; task < scores->task_count; task++) {
         const size_t benchmark = listing->benchmark[task];
-        own_most[benchmark] = greater(own_most[benchmark], count_listed(listing, model, task));
-        any_most[benchmark] = greater(any_most[benchmark], listing->most_runs[task]);
+        own_most[benchmark] = max_size(own_most[benchmark], count_listed(listing, model, task));
+        any_most[benchmark] = max_size(any_most[benchmark], listing->most_runs[task]);
         for (size_t repeat = 0; repeat < repeats; repeat++) {
             uses[benchmark * repeats + repeat] |= listed_at(listing, model, task)[repeat];
         }
@@ -59,7 +57,7 @@ static Status count_due_runs(Arena *arena, const Listing *listing, size_t model,
         if (scores->task_kind == TASK_DATASET && runs > listing->most_runs[task]) {
             runs = listing->most_runs[task];
         }
-        due[task] = greater(runs, 1);
+        due[task] = max_size(runs, 1);
     }
     return ASSAY_OK;
 }
@@ -122,7 +120,7 @@ Status settle_gaps(Context *context, const Frame *frame, const Key *task, const 
     for (size_t model = 0; model < scores->model_count; model++) {
         for (size_t own = 0; own < scores->task_count; own++) {
             listing.most_runs[own] =
-                greater(listing.most_runs[own], count_listed(&listing, model, own));
+                max_size(listing.most_runs[own], count_listed(&listing, model, own));
         }
     }
     for (size_t model = 0; model < scores->model_count; model++) {

@@ -2,6 +2,7 @@
 #include "roles/scores/pool.h"
 
 #include "base/dictionary.h"
+#include "data/levels.h"
 #include "formats/read.h"
 #include "roles/scores/scale.h"
 #include <math.h>
@@ -200,7 +201,7 @@ static Status choose_names(Context *context, void *state, const Table *header, C
 static Status take_weight(Pool *pool, const Table *table, const Column *names, size_t row) {
     Context *context = pool->context;
     const char *place = table_place(context->arena, table, row);
-    const char *name = column_is_missing(names, row) ? "" : names->levels[names->codes[row]];
+    const char *name = nominal_text(names, row);
     const Column *weights = &table->columns[1];
     const double weight = weights->type == COLUMN_NUMERIC ? weights->numbers[row] : NAN;
     const int32_t code = dictionary_find(&pool->names, name, strlen(name));

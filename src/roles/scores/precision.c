@@ -3,6 +3,7 @@
 
 #include "base/cxx.h"
 #include "base/number.h"
+#include "data/levels.h"
 #include "roles/scores/measures.h"
 #include <math.h>
 #include <string.h>
@@ -110,7 +111,7 @@ static Span parse_span(const char *text) {
 static Span span_at(const Precision *precision, size_t row) {
     const Column *column = precision->interval;
     if (column->type == COLUMN_NOMINAL) {
-        return parse_span(column_is_missing(column, row) ? "" : column->levels[column->codes[row]]);
+        return parse_span(nominal_text(column, row));
     }
     return precision->upper_ends != NULL
                ? (Span){column->numbers[row], precision->upper_ends->numbers[row], false}

@@ -2,6 +2,7 @@
 #include "base/csv_field.h"
 #include "base/number.h"
 #include "commands/quiz/compute.h"
+#include "data/levels.h"
 #include "formats/read.h"
 #include "io/input_file.h"
 
@@ -33,17 +34,13 @@ Status quiz_read_table(Context *context, const char *path, Table *table) {
                       &(ColumnChooser){.choose = choose_text}, table);
 }
 
-const char *quiz_cell(const Column *column, size_t row) {
-    return column->codes[row] == MISSING_CODE ? "" : column->levels[column->codes[row]];
-}
-
 Status quiz_find_case(Context *context, const Quiz *quiz, const Table *table, size_t row,
                       const char *cure, size_t *index) {
     const Column *items = table_lookup(table, "item");
     const Column *setups = table_lookup(table, "setup");
-    const char *name = items == NULL ? "" : quiz_cell(items, row);
+    const char *name = items == NULL ? "" : nominal_text(items, row);
     const int32_t code = dictionary_find(&quiz->names, name, strlen(name));
-    if (code < 0 || setups == NULL || !text_equal(quiz_cell(setups, row), quiz->setup)) {
+    if (code < 0 || setups == NULL || !text_equal(nominal_text(setups, row), quiz->setup)) {
         return BAD_INPUT(context,
                          "%s: this is from a quiz with other data, another seed or other options; "
                          "%s",
@@ -57,16 +54,16 @@ static Status take_earlier_answers(Context *context, Quiz *quiz) {
     Table table;
     TRY(quiz_read_table(context, quiz->options.answers, &table));
     for (size_t row = 0; row < table.row_count; row++) {
-        if (!text_equal(quiz_cell(&table.columns[MODEL_COLUMN], row), quiz->summary.name)) {
+        if (!text_equal(nominal_text(&table.columns[MODEL_COLUMN], row), quiz->summary.name)) {
             continue;
         }
         size_t index = 0;
         TRY(quiz_find_case(context, quiz, &table, row,
                            "repeat those, or give ⟦--answers⟧ another file", &index));
         QuizCase *earlier = &quiz->cases[index];
-        const char *seconds = quiz_cell(&table.columns[SECONDS_COLUMN], row);
+        const char *seconds = nominal_text(&table.columns[SECONDS_COLUMN], row);
         earlier->is_answered = true;
-        earlier->agrees = text_equal(quiz_cell(&table.columns[CORRECT_COLUMN], row), "1");
+        earlier->agrees = text_equal(nominal_text(&table.columns[CORRECT_COLUMN], row), "1");
         if (!number_parse(seconds, strlen(seconds), &earlier->seconds)) {
             earlier->seconds = NAN;
         }

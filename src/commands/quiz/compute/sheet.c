@@ -2,6 +2,7 @@
 #include "base/csv_field.h"
 #include "base/date.h"
 #include "commands/quiz/compute.h"
+#include "data/levels.h"
 #include "io/output_file.h"
 
 #include <math.h>
@@ -19,7 +20,7 @@ static void add_case(Buffer *sheet, const Quiz *quiz, size_t index) {
         } else if (feature->type == COLUMN_NUMERIC) {
             csv_next_number(sheet, feature->numbers[row]);
         } else {
-            csv_next_text(sheet, quiz_cell(feature, row));
+            csv_next_text(sheet, nominal_text(feature, row));
         }
     }
     buffer_add(sheet, "\n");
@@ -66,7 +67,7 @@ static Status read_written(Context *context, const Quiz *quiz, const Table *tabl
                            const Column *answers, size_t row, SheetAnswer *written) {
     TRY(quiz_find_case(context, quiz, table, row, "mark it with those that wrote it",
                        &written->index));
-    const char *text = quiz_cell(answers, row);
+    const char *text = nominal_text(answers, row);
     written->answer = NAN;
     if (*text == '\0' || quiz_parse_answer(quiz, text, &written->answer)) {
         return ASSAY_OK;

@@ -1,11 +1,12 @@
 /* Putting a quiz's cases to a person. No answer is revealed, since that would teach. */
+#include "base/clock.h"
 #include "base/date.h"
 #include "commands/quiz/report.h"
+#include "data/levels.h"
 #include "report/display.h"
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 enum { LINE_WIDTH = 80 };
 
@@ -16,9 +17,7 @@ typedef struct Dialogue {
 } Dialogue;
 
 static double milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    return 1e3 * seconds_now();
 }
 
 /* `*reply` comes without its padding. */
@@ -83,7 +82,7 @@ static void add_case(Buffer *words, const Quiz *quiz, size_t index) {
         } else if (feature->type == COLUMN_NUMERIC) {
             buffer_add_number(words, feature->numbers[row]);
         } else {
-            buffer_add_safe(words, quiz_cell(feature, row));
+            buffer_add_safe(words, nominal_text(feature, row));
         }
         buffer_add(words, "\n");
     }
