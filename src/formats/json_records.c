@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "formats/builder.h"
+#include "formats/json_cells.h"
 #include "formats/json_shape.h"
 #include "io/path.h"
 #include "io/source.h"
@@ -47,53 +48,6 @@ static bool recognises_json(const Source *source) {
            path_has_extension(source->path, ".ndjson");
 }
 
-static Status refuse_value(const Builder *builder, size_t column, const char *fault) {
-    return BAD_INPUT(builder->context, "%s, line %zu, column '%s': %s; mend it, or make it null",
-                     builder->source->path, builder->line, builder->names.names[column], fault);
-}
-
-/* A whole number with more digits than a double holds is an id, and stays a word. */
-static Status add_bare_value(Builder *builder, size_t column, Field text) {
-    double number = 0;
-    if (number_parse(text.text, text.length, &number)) {
-        bool is_id = text.length - (*text.text == '-') > EXACT_DIGITS;
-        for (size_t i = 1; is_id && i < text.length; i++) {
-            is_id = is_digit(text.text[i]);
-        }
-        return is_id ? builder_word(builder, column, text.text, text.length)
-                     : builder_number(builder, column, number);
-    }
-    if (field_is_folded(text, "true") || field_is_folded(text, "false")) {
-        return builder_word(builder, column, ascii_lower(*text.text) == 't' ? "true" : "false",
-                            text.length);
-    }
-    if (field_is_folded(text, "null")) {
-        return ASSAY_OK;
-    }
-    if (field_is_folded(text, "nan")) {
-        return builder_number(builder, column, NAN);
-    }
-    const bool is_infinite =
-        field_is_folded(text, "infinity") || field_is_folded(text, "-infinity");
-    return refuse_value(builder, column,
-                        is_infinite ? "the number is infinite"
-                                    : "the value is not valid JSON, or is too large");
-}
-
-static Status add_value(Builder *builder, size_t column, const Json *value) {
-    if (json_starts(value, '{') || json_starts(value, '[')) {
-        builder->columns[column].is_ignored = true;
-        return ASSAY_OK;
-    }
-    if (!json_starts(value, '"')) {
-        return add_bare_value(builder, column, value->text);
-    }
-    const Field text = json_content(value);
-    return memchr(text.text, '\0', text.length) != NULL
-               ? refuse_value(builder, column, "the text holds \\u0000")
-               : builder_word(builder, column, text.text, text.length);
-}
-
 static bool is_listed(const TextList *list, const char *text) {
     for (size_t index = 0; index < list->count; index++) {
         if (text_equal(list->items[index], text)) {
@@ -109,28 +63,6 @@ static bool is_flat_list(const Json *value) {
         item = item->next;
     }
     return json_starts(value, '[') && item == NULL;
-}
-
-/* The cell is the list with its items in quotes, and no escape but before a quote or a backslash.
- */
-static Status add_label_list(Records *records, size_t column, const Json *list) {
-    Buffer *cell = &records->key;
-    cell->length = 0;
-    buffer_add(cell, "[");
-    for (const Json *item = json_first(list); item != NULL; item = item->next) {
-        const Field text = json_content(item);
-        if (memchr(text.text, '\0', text.length) != NULL) {
-            return refuse_value(&records->builder, column, "the text holds \\u0000");
-        }
-        buffer_add(cell, cell->length > 1 ? ", \"" : "\"");
-        for (const char *at = text.text; at < text.text + text.length; at++) {
-            buffer_add(cell, *at == '"' || *at == '\\' ? "\\" : "");
-            buffer_add_bytes(cell, at, 1);
-        }
-        buffer_add(cell, "\"");
-    }
-    buffer_add(cell, "]");
-    return builder_word(&records->builder, column, buffer_text(cell), cell->length);
 }
 
 /* `parent` is the member that it lies in, or NULL. */
@@ -161,12 +93,6 @@ static Status find_column(Records *records, const char *parent, const Json *memb
     return ASSAY_OK;
 }
 
-static Status add_named(Builder *builder, const char *name, const Json *value) {
-    size_t column = 0;
-    TRY(builder_column(builder, name, &column));
-    return value == NULL ? ASSAY_OK : add_value(builder, column, value);
-}
-
 static Status add_label(Builder *builder, const char *name, Field label) {
     size_t column = 0;
     TRY(builder_column(builder, name, &column));
@@ -181,7 +107,7 @@ static Status start_row(Records *records, const Json *record, size_t line) {
     }
     for (size_t index = 0; index < records->paths.count; index++) {
         const Json *value = json_get(record, records->paths.items[index]);
-        TRY(value == NULL ? ASSAY_OK : add_named(builder, records->paths.items[index], value));
+        TRY(value == NULL ? ASSAY_OK : json_add_named(builder, records->paths.items[index], value));
     }
     return ASSAY_OK;
 }
@@ -200,8 +126,8 @@ static Status add_row(Records *records, const Json *record, size_t line) {
         size_t column = 0;
         TRY(find_column(records, NULL, member, &column));
         TRY(is_listed(&records->label_lists, builder->names.names[column]) && is_flat_list(member)
-                ? add_label_list(records, column, member)
-                : add_value(builder, column, member));
+                ? json_add_label_list(builder, column, member, &records->key)
+                : json_add_value(builder, column, member));
         closing = builder->columns[column].is_ignored ? closing : column;
     }
     for (size_t index = 0; index < records->measures.count; index++) {
@@ -211,7 +137,7 @@ static Status add_row(Records *records, const Json *record, size_t line) {
              member != NULL; member = member->next) {
             size_t column = 0;
             TRY(find_column(records, parent, member, &column));
-            TRY(add_value(builder, column, member));
+            TRY(json_add_value(builder, column, member));
         }
     }
     records->closings_differ |= builder->row_count > 1 && closing != records->closing_column;
@@ -271,11 +197,11 @@ static Status add_results(Records *records, const Json *record, const Json *resu
         for (const Json *score = has_repeats ? json_first(item) : item; score != NULL;
              score = has_repeats ? score->next : NULL) {
             TRY(start_row(records, record, line));
-            TRY(model == NULL
-                    ? ASSAY_OK
-                    : add_named(builder, hints->model != NULL ? hints->model : "model", model));
+            TRY(model == NULL ? ASSAY_OK
+                              : json_add_named(
+                                    builder, hints->model != NULL ? hints->model : "model", model));
             for (size_t index = 0; index < group_count; index++) {
-                TRY(add_named(builder, group_names[index], groups[index]));
+                TRY(json_add_named(builder, group_names[index], groups[index]));
             }
             TRY(add_label(builder, unit, json_key(item)));
             if (has_repeats) {
@@ -283,7 +209,7 @@ static Status add_results(Records *records, const Json *record, const Json *resu
                 TRY(builder_column(builder, "repeat", &column));
                 TRY(builder_number(builder, column, (double)++repeat));
             }
-            TRY(add_named(builder, is_named ? records->results : "value", score));
+            TRY(json_add_named(builder, is_named ? records->results : "value", score));
         }
     }
     return ASSAY_OK;
@@ -304,7 +230,7 @@ static Status add_owned_rows(Records *records, const Json *owner, const Json *ro
             }
             const char *name = json_key_text(records->builder.context->arena, member);
             TRY(allocated(name));
-            TRY(json_get(row, name) == NULL ? add_named(&records->builder, name, member)
+            TRY(json_get(row, name) == NULL ? json_add_named(&records->builder, name, member)
                                             : ASSAY_OK);
         }
     }
@@ -430,7 +356,7 @@ static Status add_columns(Records *records, const Json *object, const char *inde
         for (const Json *member = json_first(object); member != NULL; member = member->next) {
             size_t column = 0;
             TRY(find_column(records, NULL, member, &column));
-            TRY(add_value(builder, column, *cell));
+            TRY(json_add_value(builder, column, *cell));
             *cell = (*cell)->next;
             cell++;
         }
