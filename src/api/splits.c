@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "base/sort.h"
+#include "base/order.h"
 #include "plan/plan.h"
 
 struct assay_splits {
@@ -60,21 +60,16 @@ static Status rank_by_counting(Arena *arena, const int32_t *codes, size_t count,
 static Status rank_by_sorting(Context *context, const char *name, const int32_t *codes,
                               size_t count, int32_t *dense, size_t *distinct) {
     double *keys;
-    int32_t *order;
     NEW_UNSET(context->arena, keys, count);
-    NEW_UNSET(context->arena, order, count);
     for (size_t i = 0; i < count; i++) {
         if (codes[i] < 0) {
             return BAD_INPUT(context, "%s[%zu] is %d; codes count from 0", name, i, codes[i]);
         }
         keys[i] = codes[i];
     }
-    TRY(sort_order(context->arena, keys, count, order));
-    *distinct = 0;
-    for (size_t i = 0; i < count; i++) {
-        *distinct += i == 0 || codes[order[i]] != codes[order[i - 1]];
-        dense[order[i]] = (int32_t)(*distinct - 1);
-    }
+    const int32_t *ranks;
+    TRY(dense_ranks(context->arena, keys, count, &ranks, distinct));
+    memcpy(dense, ranks, count * sizeof *dense);
     return ASSAY_OK;
 }
 

@@ -1,4 +1,4 @@
-/* Rearranging the levels of a nominal column. */
+/* Reading, counting and rearranging the levels of a nominal column. */
 #include "data/levels.h"
 #include "base/dictionary.h"
 #include "base/number.h"
@@ -212,4 +212,15 @@ Status levels_extend(Arena *arena, const Column *known, Column *column, size_t r
         }
     }
     return recode(arena, &recoding, column, row_count);
+}
+
+Status levels_as_numbers(Arena *arena, const Column *column, const double *by_level,
+                         size_t row_count, Column *numeric) {
+    double *numbers;
+    NEW_UNSET(arena, numbers, row_count);
+    for (size_t row = 0; row < row_count; row++) {
+        numbers[row] = column->codes[row] == MISSING_CODE ? NAN : by_level[column->codes[row]];
+    }
+    *numeric = (Column){.name = column->name, .type = COLUMN_NUMERIC, .numbers = numbers};
+    return ASSAY_OK;
 }

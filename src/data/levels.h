@@ -36,6 +36,11 @@ MUST_USE Status levels_sort(Arena *arena, Column *column, size_t row_count);
  * text; failing that, unless both columns are declared, another spelling (data/label.h). */
 MUST_USE Status levels_extend(Arena *arena, const Column *known, Column *column, size_t row_count);
 
+/* A numeric column of the same name, in which each level stands for its entry of `by_level` and a
+ * missing cell is NaN. `numeric` may be `column`. */
+MUST_USE Status levels_as_numbers(Arena *arena, const Column *column, const double *by_level,
+                                  size_t row_count, Column *numeric);
+
 /* A nominal column's cell as text, which is empty if it is missing. */
 static inline const char *nominal_text(const Column *column, size_t row) {
     return column_is_missing(column, row) ? "" : column->levels[column->codes[row]];

@@ -4,6 +4,7 @@
 #include "experiment/refits.h"
 
 #include "base/number.h"
+#include "base/order.h"
 #include "experiment/failures.h"
 #include "experiment/inner_splits.h"
 #include "experiment/nested.h"
@@ -35,11 +36,8 @@ static Status deal_rows(Context *context, const Units *units, RefitKind kind, si
     const ArenaMark mark = arena_mark(context->arena);
     NEW_UNSET(context->arena, places, units->count);
     for (size_t repeat = 0; repeat < repeats; repeat++) {
-        for (size_t unit = 0; unit < units->count; unit++) {
-            places[unit] = (int32_t)unit;
-        }
         Random random = random_stream(context->seed, schemes[kind].stream, repeat);
-        random_shuffle(&random, places, units->count);
+        order_randomly(&random, places, units->count);
         for (size_t row = 0; row < units->row_count; row++) {
             *parts++ = (uint8_t)((size_t)places[unit_of(units, row)] % part_count);
         }

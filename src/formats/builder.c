@@ -2,6 +2,7 @@
 #include "formats/builder.h"
 
 #include "base/number.h"
+#include "base/order.h"
 #include "data/label.h"
 #include "data/levels.h"
 #include "formats/cell.h"
@@ -366,9 +367,7 @@ Status builder_interpret(Context *context, const Table *table, ColumnUse use, Co
     }
     column->codes = firsts;
     TRY(interpret_rows(context, table, seen, use, column));
-    for (size_t level = 0; level < raw.level_count; level++) {
-        recoding[level] = (int32_t)level;
-    }
+    order_ascending(recoding, raw.level_count);
     for (size_t i = 0; i < seen; i++) {
         recoding[firsts[i]] = column->codes[i];
     }

@@ -1,6 +1,7 @@
 /* Betting on paired differences. */
 #include "infer/sequential.h"
 
+#include "base/order.h"
 #include "base/random.h"
 #include <math.h>
 
@@ -188,11 +189,8 @@ Inference sequential_difference(const SequentialTest *test, size_t a, size_t b) 
 }
 
 void sequential_order(uint64_t seed, int32_t *order, size_t count) {
-    for (size_t place = 0; place < count; place++) {
-        order[place] = (int32_t)place;
-    }
     Random random = random_stream(seed, "sequential order", 0);
-    random_shuffle(&random, order, count);
+    order_randomly(&random, order, count);
 }
 
 Status come_in_runs(Arena *arena, const int32_t *codes, size_t count, size_t code_count,

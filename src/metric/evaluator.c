@@ -1,6 +1,7 @@
 /* Measuring with any metric: a mean of row losses here, and the others by their own functions. */
 #include "metric/evaluator.h"
 
+#include "base/order.h"
 #include "base/processor.h"
 #include "base/random.h"
 
@@ -297,9 +298,7 @@ static Status mean_over_pairings(Context *context, const MetricInput *input, dou
     const size_t count = input->predictions->count;
     int32_t *partners = NULL;
     NEW_UNSET(context->arena, partners, count);
-    for (size_t row = 0; row < count; row++) {
-        partners[row] = (int32_t)row;
-    }
+    order_ascending(partners, count);
     Random random = random_stream(context->seed, "no information", 0);
     const ArenaMark mark = arena_mark(context->arena);
     double total = 0;

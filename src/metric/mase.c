@@ -3,6 +3,7 @@
  * its own s. Rows are in the order of their times, or else as they come. s is taken from the scored
  * rows, or from the whole data set that they were split from, unless it is given. O(n log n).
  * Checked against its definition, in NumPy. */
+#include "base/order.h"
 #include "base/sort.h"
 #include "metric/metric.h"
 
@@ -55,19 +56,6 @@ static size_t series_at(const History *history, size_t row) {
     return history->series != NULL ? (size_t)history->series->codes[row] : 0;
 }
 
-static Status rank_times(Arena *arena, const double *times, size_t count, const int32_t **periods) {
-    int32_t *order = NULL;
-    int32_t *ranks = NULL;
-    NEW_UNSET(arena, order, count);
-    NEW(arena, ranks, count);
-    TRY(sort_order(arena, times, count, order));
-    for (size_t i = 1; i < count; i++) {
-        ranks[order[i]] = ranks[order[i - 1]] + (times[order[i]] != times[order[i - 1]]);
-    }
-    *periods = ranks;
-    return ASSAY_OK;
-}
-
 static Status find_history(Arena *arena, const ModelPredictions *rows, History *history) {
     const Dataset *whole = rows->dataset;
     if (whole == NULL) {
@@ -77,7 +65,7 @@ static Status find_history(Arena *arena, const ModelPredictions *rows, History *
     *history = (History){whole->row_count, whole->target.values, whole->weights,
                          whole->groups_are_copies ? NULL : whole->groups, NULL};
     return whole->times != NULL
-               ? rank_times(arena, whole->times, whole->row_count, &history->periods)
+               ? dense_ranks(arena, whole->times, whole->row_count, &history->periods, &(size_t){0})
                : ASSAY_OK;
 }
 

@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "base/sort.h"
 
 enum {
@@ -116,10 +117,7 @@ Status packing_deal(Arena *arena, const Packing *packing, Random *random, int32_
         keys[group] = -packing->bulks[group] * (MIN_JITTER + random_uniform(random));
     }
     TRY(sort_order(arena, keys, groups->count, order));
-    for (size_t fold = 0; fold < packing->folds; fold++) {
-        first_folds[fold] = (int32_t)fold;
-    }
-    random_shuffle(random, first_folds, packing->folds);
+    order_randomly(random, first_folds, packing->folds);
 
     for (size_t i = 0; i < groups->count; i++) {
         const size_t group = (size_t)order[i];

@@ -1,6 +1,8 @@
 /* Counting and listing rows. */
 #include "plan/rows.h"
 
+#include "base/order.h"
+
 size_t rows_distinct_count(Rows rows) {
     size_t count = rows.count > 0;
     for (size_t i = 1; i < rows.count; i++) {
@@ -12,9 +14,7 @@ size_t rows_distinct_count(Rows rows) {
 Status first_rows(Arena *arena, size_t count, Rows *rows) {
     int32_t *numbers = NULL;
     NEW_UNSET(arena, numbers, count);
-    for (size_t i = 0; i < count; i++) {
-        numbers[i] = (int32_t)i;
-    }
+    order_ascending(numbers, count);
     *rows = (Rows){numbers, count};
     return ASSAY_OK;
 }

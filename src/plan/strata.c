@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "base/sort.h"
 
 enum { MAX_BINS = 10 };
@@ -137,10 +138,7 @@ Status strata_line_up(Arena *arena, const Strata *strata, size_t window, Random 
     const Buckets *units = &strata->units;
     int32_t *turns;
     NEW_UNSET(arena, turns, units->count);
-    for (size_t i = 0; i < units->count; i++) {
-        turns[i] = (int32_t)i;
-    }
-    random_shuffle(random, turns, units->count);
+    order_randomly(random, turns, units->count);
     for (size_t i = 0; i < units->count; i++) {
         const size_t start = units->starts[turns[i]];
         const size_t count = units->starts[turns[i] + 1] - start;

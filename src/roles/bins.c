@@ -46,12 +46,8 @@ static Status read_amounts(Arena *arena, const Column *column, size_t row_count,
             return ASSAY_OK;
         }
     }
-    double *numbers;
-    NEW_UNSET(arena, numbers, row_count);
-    for (size_t row = 0; row < row_count; row++) {
-        numbers[row] = column->codes[row] == MISSING_CODE ? NAN : values[column->codes[row]];
-    }
-    *amounts = (Column){column->name, COLUMN_NUMERIC, numbers, .is_date = is_date};
+    TRY(levels_as_numbers(arena, column, values, row_count, amounts));
+    amounts->is_date = is_date;
     return ASSAY_OK;
 }
 
@@ -88,9 +84,10 @@ static Status draw_sample(Arena *arena, const Column *amounts, size_t row_count,
 static bool names_codes(const char *header) {
     const Naming naming = header_naming(header);
     return (naming != NAMES_UNKNOWN && naming != NAMES_QUANTITY) ||
-           header_is_among(header, " group groups subgroup cluster fold site centre center hospital "
-                                   "clinic school store region district category class label topic "
-                                   "segment batch code zip zipcode postcode postalcode mcc ");
+           header_is_among(header,
+                           " group groups subgroup cluster fold site centre center hospital "
+                           "clinic school store region district category class label topic "
+                           "segment batch code zip zipcode postcode postalcode mcc ");
 }
 
 /* The number above `low` and up to `high` with the fewest digits, and of those the most central. */
@@ -100,7 +97,8 @@ static NumberText round_number(double low, double high) {
     for (int half = 0; half < 2 * EDGE_DIGITS; half++) {
         const int power = top - half / 2;
         const double step = pow(10, power) * (half % 2 == 0 ? 1 : 0.5);
-        const NumberText text = number_rounded(floor(middle / step + 0.5) * step + 0.0, EDGE_DIGITS);
+        const NumberText text =
+            number_rounded(floor(middle / step + 0.5) * step + 0.0, EDGE_DIGITS);
         double edge = NAN;
         if (number_parse(text.text, strlen(text.text), &edge) && edge > low && edge <= high) {
             return text;
@@ -134,8 +132,8 @@ static Status choose_edges(Arena *arena, const Sample *sample, bool is_date, siz
             place++;
         }
         const double high = sample->values[place];
-        const NumberText edge = high > low ? (is_date ? round_date : round_number)(low, high)
-                                           : (NumberText){""};
+        const NumberText edge =
+            high > low ? (is_date ? round_date : round_number)(low, high) : (NumberText){""};
         double value = NAN;
         if (low >= last && parse_amount(edge.text, is_date, &value)) {
             TRY(text_list_add(arena, edges, arena_copy(arena, edge.text)));
@@ -186,8 +184,9 @@ static Status cut_at_edges(Context *context, const Column *amounts, size_t row_c
         const char *text = edges.items[edge];
         if (!parse_amount(text, amounts->is_date, &values[edge]) ||
             (edge > 0 && values[edge] <= values[edge - 1])) {
-            return BAD_USAGE(context, "⟦--by⟧ cannot cut '%s' at %s; give edges that are %s and rise",
-                             name, text, amounts->is_date ? "dates" : "numbers");
+            return BAD_USAGE(context,
+                             "⟦--by⟧ cannot cut '%s' at %s; give edges that are %s and rise", name,
+                             text, amounts->is_date ? "dates" : "numbers");
         }
         levels[edge] = edge == 0 ? phrase(arena, "%s<%s", name, text)
                                  : phrase(arena, "%s<=%s<%s", edges.items[edge - 1], name, text);
@@ -201,7 +200,9 @@ static Status cut_at_edges(Context *context, const Column *amounts, size_t row_c
     const bool has_missing = memchr(job.has_missing, true, tasks) != NULL;
     *bins = (Bins){{name, COLUMN_NOMINAL, .codes = job.codes, .levels = levels,
                     .level_count = edges.count + 1 + has_missing},
-                   edges.items, true, has_missing};
+                   edges.items,
+                   true,
+                   has_missing};
     return ASSAY_OK;
 }
 
@@ -233,9 +234,9 @@ static Status take_categories(Context *context, const Column *column, size_t row
     for (size_t row = 0; row < row_count; row++) {
         codes[row] = labels->codes[row] == MISSING_CODE ? (int32_t)known : labels->codes[row];
     }
-    *bins = (Bins){{column->name, COLUMN_NOMINAL, .codes = codes, .levels = levels,
-                    .level_count = known + 1},
-                   .has_missing = true};
+    *bins = (Bins){
+        {column->name, COLUMN_NOMINAL, .codes = codes, .levels = levels, .level_count = known + 1},
+        .has_missing = true};
     return ASSAY_OK;
 }
 

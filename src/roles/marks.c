@@ -2,6 +2,7 @@
 #include "roles/marks.h"
 
 #include "base/number.h"
+#include "data/levels.h"
 #include "roles/vocabulary.h"
 #include <math.h>
 #include <string.h>
@@ -99,10 +100,8 @@ Status read_marks(Context *context, const Table *table, const Column **column) {
         return ASSAY_OK;
     }
     double *scores; /* by level */
-    double *numbers;
     Column *read;
     NEW(context->arena, scores, words->level_count);
-    NEW_UNSET(context->arena, numbers, table->row_count);
     NEW(context->arena, read, 1);
     for (size_t level = 0; level < words->level_count; level++) {
         const char *word = words->levels[level];
@@ -112,8 +111,7 @@ Status read_marks(Context *context, const Table *table, const Column **column) {
     }
     for (size_t row = 0; row < table->row_count; row++) {
         const int32_t level = words->codes[row];
-        numbers[row] = level == MISSING_CODE ? NAN : scores[level];
-        if (level != MISSING_CODE && isnan(numbers[row])) {
+        if (level != MISSING_CODE && isnan(scores[level])) {
             return BAD_INPUT(context,
                              "%s, column '%s': '%s' is no score; write a number, pass or fail, or "
                              "leave it blank",
@@ -121,7 +119,7 @@ Status read_marks(Context *context, const Table *table, const Column **column) {
                              words->levels[level]);
         }
     }
-    *read = (Column){.name = words->name, .type = COLUMN_NUMERIC, .numbers = numbers};
+    TRY(levels_as_numbers(context->arena, words, scores, table->row_count, read));
     *column = read;
     return ASSAY_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "base/date.h"
 #include "base/sort.h"
+#include "data/levels.h"
 #include "roles/dataset/draft.h"
 #include <math.h>
 
@@ -140,17 +141,6 @@ static Status read_dates(Arena *arena, const Column *column, Reading *best, bool
     return ASSAY_OK;
 }
 
-static Status times_of_rows(Arena *arena, const Column *column, const double *by_level,
-                            size_t row_count, Column *times) {
-    double *numbers;
-    NEW_UNSET(arena, numbers, row_count);
-    for (size_t row = 0; row < row_count; row++) {
-        numbers[row] = column_is_missing(column, row) ? NAN : by_level[column->codes[row]];
-    }
-    *times = (Column){.name = column->name, .numbers = numbers, .type = COLUMN_NUMERIC};
-    return ASSAY_OK;
-}
-
 /* Leaves `*times` NULL unless they make a series. */
 static Status keep_if_series(Arena *arena, const double *numbers, size_t count,
                              const double **times) {
@@ -191,7 +181,7 @@ Status read_times(Context *context, const Table *table, const Column *column, bo
                          table->source, column->name);
     }
     if (dates.seconds != NULL && (dates.unread == 0 || !is_named)) {
-        TRY(times_of_rows(context->arena, column, dates.seconds, table->row_count, &parsed));
+        TRY(levels_as_numbers(context->arena, column, dates.seconds, table->row_count, &parsed));
     } else {
         /* Labels may be numbers, and numbers may be dates with the year last. */
         const Error before = *context->error;
@@ -210,21 +200,4 @@ Status read_times(Context *context, const Table *table, const Column *column, bo
         return ASSAY_OK;
     }
     return keep_if_series(context->arena, parsed.numbers, table->row_count, times);
-}
-
-Status rank_times(Arena *arena, const double *times, size_t count, const int32_t **periods,
-                  size_t *period_count) {
-    int32_t *ranks;
-    int32_t *order;
-    NEW_UNSET(arena, ranks, count);
-    NEW_UNSET(arena, order, count);
-    TRY(sort_order(arena, times, count, order));
-    *period_count = 0;
-    for (size_t place = 0; place < count; place++) {
-        *period_count += place == 0 || times[order[place]] != times[order[place - 1]];
-        ranks[order[place]] = (int32_t)*period_count - 1;
-    }
-    arena_release(arena, order);
-    *periods = ranks;
-    return ASSAY_OK;
 }

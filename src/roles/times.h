@@ -15,8 +15,4 @@ const Column *find_dates(const Resolver *resolver, const Column *const *keys, si
 MUST_USE Status read_times(Context *context, const Table *table, const Column *column,
                            bool is_named, const double **times);
 
-/* Each time's rank among the different ones, of which none may be NaN. */
-MUST_USE Status rank_times(Arena *arena, const double *times, size_t count, const int32_t **periods,
-                           size_t *period_count);
-
 #endif

@@ -1,6 +1,7 @@
 /* Makes a Table of record batches: lay out the columns, ask which are wanted, and fill those. */
 #include "formats/arrow/import.h"
 
+#include "base/order.h"
 #include "formats/arrow/fields.h"
 #include "formats/builder.h"
 #include "formats/cell.h"
@@ -267,9 +268,7 @@ static Status interpret(Context *context, const Table *table, ColumnUse use, int
         .name = table->name, .source = table->source, .row_count = column->level_count};
     int32_t *each = NULL;
     NEW_UNSET(context->arena, each, levels.row_count);
-    for (size_t level = 0; level < levels.row_count; level++) {
-        each[level] = (int32_t)level;
-    }
+    order_ascending(each, levels.row_count);
     column->codes = each;
     TRY(builder_interpret(context, &levels, use == USE_GUESS ? USE_LABELS : use, column));
     for (size_t row = 0; column->level_count < levels.row_count && row < table->row_count; row++) {

@@ -1,4 +1,5 @@
 /* What a choice finds, flags and costs on rows that had no part in it. */
+#include "base/order.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "infer/bounds.h"
@@ -23,10 +24,7 @@ static Status deal_folds(Context *context, const CrossFit *fit, size_t repeat, s
     Random random = random_stream(context->seed, "roc folds", repeat);
     int32_t *order;
     NEW(context->arena, order, count);
-    for (size_t group = 0; group < count; group++) {
-        order[group] = (int32_t)group;
-    }
-    random_shuffle(&random, order, count);
+    order_randomly(&random, order, count);
     size_t dealt = 0;
     for (int stratum = 0; stratum < 4; stratum++) {
         for (size_t i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 /* The c45 learner: its settings, and the steps of a fit. */
 #include "learn/c45/fit.h"
+#include "learn/training.h"
 #include <math.h>
 
 /* Beyond this total weight, n log n would overflow. */
@@ -24,7 +25,7 @@ static Status gather_cases(Fit *fit, const Training *training) {
     size_t count = 0;
     for (size_t i = 0; i < training->count; i++) {
         const int32_t row = training->rows[i];
-        const double weight = dataset->weights != NULL ? dataset->weights[row] : 1;
+        const double weight = row_weight(dataset, row);
         fit->weight += weight;
         if (count > 0 && cases[count - 1].row == row) {
             cases[count - 1].weight += weight;

@@ -1,4 +1,5 @@
 /* Cost-complexity pruning, and the choice of its alpha by cross-validation. */
+#include "base/order.h"
 #include "learn/cart/grower.h"
 
 #include "learn/inner_folds.h"
@@ -88,11 +89,8 @@ static Status assign_folds(const Grower *grown, uint64_t seed, FoldAssignment *a
     NEW_UNSET(grown->arena, assignment->order, count);
     NEW_UNSET(grown->arena, rows, count);
     NEW_UNSET(grown->arena, folds, count);
-    for (size_t place = 0; place < count; place++) {
-        assignment->order[place] = (int32_t)place;
-    }
     Random random = random_stream(seed, "pruning", 0);
-    random_shuffle(&random, assignment->order, count);
+    order_randomly(&random, assignment->order, count);
     for (size_t place = 0; place < count; place++) {
         rows[place] = grown->examples.items[assignment->order[place]].row;
     }

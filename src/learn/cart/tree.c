@@ -1,6 +1,8 @@
 /* Using a fitted binary tree: predictions, size and description. */
 #include "learn/cart/tree.h"
 
+#include "base/order.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -63,9 +65,7 @@ static Status compact_block(Arena *arena, size_t count, const Column **features,
     for (size_t feature = 0; feature < feature_count; feature++) {
         TRY(column_select(arena, &(*features)[feature], *rows, count, &copies[feature]));
     }
-    for (size_t place = 0; place < count; place++) {
-        places[place] = (int32_t)place;
-    }
+    order_ascending(places, count);
     *features = copies;
     *rows = places;
     return ASSAY_OK;

@@ -1,6 +1,8 @@
 /* Building one class's rule set, and optimising it. */
 #include "learn/ripper/stage.h"
 
+#include "base/order.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -84,9 +86,7 @@ static void deal(Stage *stage) {
     const Instances open = stage->open;
     const size_t folds = (size_t)stage->settings->folds;
     size_t turns[2] = {0, 0};
-    for (size_t index = 0; index < open.count; index++) {
-        stage->order[index] = (int32_t)index;
-    }
+    order_ascending(stage->order, open.count);
     random_shuffle(&stage->random, stage->order, open.count);
     for (size_t index = 0; index < open.count; index++) {
         const Coverage weight = open.items[stage->order[index]].weight;

@@ -1,4 +1,5 @@
 /* Training an svm's machines, and calibrating them on inner folds. */
+#include "base/order.h"
 #include "learn/svm/model.h"
 
 #include "base/parallel.h"
@@ -76,9 +77,7 @@ static Status deal_folds(Arena *arena, const Training *training, SvmFit *fit) {
     NEW_UNSET(arena, shuffled, count);
     NEW_UNSET(arena, folds, count);
     NEW_UNSET(arena, fit->folds, count);
-    for (size_t place = 0; place < count; place++) {
-        order[place] = (int32_t)place;
-    }
+    order_ascending(order, count);
     Random random = random_stream(training->seed, "svm folds", 0);
     for (const Side *side = model->sides; side < end; side++) {
         random_shuffle(&random, order + side->first, side->count);

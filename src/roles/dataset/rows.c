@@ -2,6 +2,7 @@
 #include "base/date.h"
 #include "base/number.h"
 #include "base/shell_word.h"
+#include "data/levels.h"
 #include "data/sparse.h"
 #include "formats/cell.h"
 #include "formats/missing_labels.h"
@@ -16,9 +17,7 @@ typedef bool (*LevelParser)(const char *text, size_t length, double *value);
 static Status parse_levels(Context *context, const Table *table, LevelParser parse,
                            const char *complaint, Column *column) {
     double *values = NULL;
-    double *numbers = NULL;
     NEW(context->arena, values, column->level_count);
-    NEW_UNSET(context->arena, numbers, table->row_count);
     for (size_t level = 0; level < column->level_count; level++) {
         if (!parse(column->levels[level], strlen(column->levels[level]), &values[level])) {
             values[level] = NAN;
@@ -26,15 +25,13 @@ static Status parse_levels(Context *context, const Table *table, LevelParser par
     }
     for (size_t row = 0; row < table->row_count; row++) {
         const int32_t code = column->codes[row];
-        numbers[row] = code == MISSING_CODE ? NAN : values[code];
-        if (code != MISSING_CODE && isnan(numbers[row])) {
+        if (code != MISSING_CODE && isnan(values[code])) {
             return BAD_INPUT(context, "%s, column '%s': '%.60s' %s",
                              table_place(context->arena, table, row), column->name,
                              column->levels[code], complaint);
         }
     }
-    *column = (Column){.name = column->name, .type = COLUMN_NUMERIC, .numbers = numbers};
-    return ASSAY_OK;
+    return levels_as_numbers(context->arena, column, values, table->row_count, column);
 }
 
 static bool parse_number_or_truth(const char *text, size_t length, double *value) {

@@ -1,5 +1,6 @@
 /* How the rows of predictions hang together: weights, clusters, times, items and splits. */
 #include "base/number.h"
+#include "base/order.h"
 #include "base/sort.h"
 #include "data/levels.h"
 #include "roles/predictions/sheet.h"
@@ -312,8 +313,8 @@ Status make_design(Context *context, Sheet *sheet, const ResultsOptions *options
     }
     TRY(take_splits(context, sheet, ids, options, predictions));
     if (sheet->columns[SHEET_TIME] != NULL && predictions->splits == NULL) {
-        TRY(rank_times(context->arena, sheet->columns[SHEET_TIME]->numbers, sheet->row_count,
-                       &predictions->periods, &predictions->period_count));
+        TRY(dense_ranks(context->arena, sheet->columns[SHEET_TIME]->numbers, sheet->row_count,
+                        &predictions->periods, &predictions->period_count));
     }
     if (ids_recur && predictions->splits == NULL && predictions->clusters == NULL) {
         predictions->clusters = ids;

@@ -1,6 +1,7 @@
 /* Putting several sheets on the same rows, by id or else by position. */
 #include "base/ask.h"
 #include "base/number.h"
+#include "base/order.h"
 #include "roles/predictions/sheet.h"
 #include <math.h>
 #include <string.h>
@@ -62,9 +63,7 @@ static size_t code_of(const Matching *matching, size_t sheet, size_t row) {
 static Status find_items(Context *context, SheetList sheets, const Matching *matching,
                          int32_t **items) {
     NEW_UNSET(context->arena, *items, matching->code_count);
-    for (size_t code = 0; code < matching->code_count; code++) {
-        (*items)[code] = (int32_t)code;
-    }
+    order_ascending(*items, matching->code_count);
     if (!sheets_all_have(sheets, SHEET_ID)) {
         return ASSAY_OK;
     }

@@ -1,6 +1,7 @@
 /* Predictions and actual values that are kept in separate files. */
 #include "base/ask.h"
 #include "base/number.h"
+#include "base/order.h"
 #include "data/levels.h"
 #include "roles/predictions/sheet.h"
 #include "roles/subgroups.h"
@@ -176,9 +177,7 @@ static Status lend_columns(Context *context, const Sheet *key, Sheet *file) {
     const bool has_ids = key->columns[SHEET_ID] != NULL && file->columns[SHEET_ID] != NULL;
     int32_t *rows = NULL;
     NEW_UNSET(context->arena, rows, file->row_count);
-    for (size_t row = 0; row < file->row_count; row++) {
-        rows[row] = (int32_t)row;
-    }
+    order_ascending(rows, file->row_count);
     if (has_ids) {
         TRY(find_rows_by_id(context, key, file, rows));
     } else if (key->row_count != file->row_count) {

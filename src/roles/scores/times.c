@@ -1,6 +1,7 @@
 /* Putting a score table's tasks in time order. */
 #include "roles/scores/times.h"
 
+#include "base/order.h"
 #include "roles/join.h"
 #include "roles/scores/measures.h"
 #include "roles/times.h"
@@ -169,6 +170,6 @@ Status assign_periods(Context *context, const Frame *frame, const Key *tasks,
                     frame_place(context->arena, frame, row), fault);
         return ASSAY_OK;
     }
-    return rank_times(context->arena, times, tasks->count, &scores->design.periods,
-                      &scores->design.period_count);
+    return dense_ranks(context->arena, times, tasks->count, &scores->design.periods,
+                       &scores->design.period_count);
 }
