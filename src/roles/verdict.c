@@ -230,6 +230,10 @@ static bool holds_marks_of_answers(const Sheet *sheet) {
             !has_spare_numbers(sheet, value));
 }
 
+static bool names_measure(const ColumnFacts *names) {
+    return names->known > 0 && name_strength(*names->labels.items, MEANS_MEASURE) != NAME_ABSENT;
+}
+
 /* Read as a wide table of scores, a data set's features would pass for models. `sheet` is the
  * header's. A column of actual values that the scores leave unread is no sign of a data set. */
 static Status refuse_dataset(Context *context, const Sheet *sheet, bool reads_actual) {
@@ -259,6 +263,12 @@ static Status refuse_dataset(Context *context, const Sheet *sheet, bool reads_ac
         return is_a_model ? ASSAY_OK : ask_for_outputs(context, sheet);
     }
     TRY(actual == NULL ? refuse_bare_answers(context, sheet) : ASSAY_OK);
+    for (const Column *at = first; at <= last; at++) {
+        if (resolved(resolver, at)->meanings.is_whole[MEANS_MEASURE_NAME] &&
+            names_measure(resolver_facts(resolver, at))) {
+            return ASSAY_OK;
+        }
+    }
     if (resolved(resolver, last)->role != NULL || sheet->columns[SHEET_REPEAT] != NULL) {
         return ASSAY_OK;
     }

@@ -107,7 +107,8 @@ static const Terms vocabulary[] = {
         "extratrees rf svm svc svr knn bayes lda gbm xgb xgboost lgbm lightgbm catboost adaboost "
         "mlp ann nn cnn rnn lstm gru gnn gcn transformer resnet vgg densenet efficientnet "
         "mobilenet unet vit yolo yolov bert roberta distilbert gpt llama mistral qwen gemma gemini "
-        "claude deepseek whisper arima sarima sarimax ets prophet garch kmeans dbscan tfidf bm"),
+        "claude deepseek whisper arima sarima sarimax ets prophet garch kmeans dbscan tfidf bm "
+        "dqn ppo ddpg"),
     WEAK(MEANS_KNOWN_MODEL, AS_WHOLE, "base ridge elo"),
     WEAK(MEANS_VARIANT, AS_WHOLE, "variant"),
     WEAK(MEANS_STAGE, AS_WHOLE, "epoch step globalstep iterations boostinground"),
@@ -262,9 +263,11 @@ static const Terms vocabulary[] = {
            "lr learningrate batchsize maxdepth nestimators weightdecay dropout momentum epochs "
            "step threshold mtry nrounds ntree ntrees numleaves minchildweight colsamplebytree "
            "minnodesize interactiondepth nneighbors numlayers"),
-    WEAK(MEANS_PARAMETER, AS_WHOLE,
-         "alpha gamma lambda depth feature featureset featuretype vectorizer representation "
-         "preprocessing scaler optimizer criterion kernel activation"),
+    WEAK(MEANS_PARAMETER, AS_WHOLE, "alpha gamma lambda depth"),
+    WEAK(MEANS_COMPONENT, AS_WHOLE,
+         "feature featureset featuretype vectorizer representation preprocessing scaler optimizer "
+         "criterion kernel activation embedding extractor featureextractor encoder tokenizer "
+         "selectionmetric scoring"),
     WEAK(MEANS_PARAMETER, ANYWHERE, "lag lag1 lagged"),
     WEAK(MEANS_STAND_IN, ANYWHERE,
          "lag lag1 lagged prev previous last prior old naive model base baseline rolling"),

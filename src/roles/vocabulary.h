@@ -58,6 +58,7 @@ typedef enum Meaning {
     MEANS_BENCHMARK,   /* the name of a well-known data set */
     MEANS_KNOWN_MODEL, /* the name of a well-known model, or a word that describes one */
     MEANS_VARIANT,     /* of a model, or else of the way that it was tested */
+    MEANS_COMPONENT,   /* its cells say which features, kernel or the like a model has */
     MEANING_COUNT
 } Meaning;
 

@@ -138,3 +138,62 @@ def test_a_setting_in_words_joins_the_models_on_tasks(assay):
     each, mean = offered(assay, "compare", long_rows("model,horizon,features,auc", extra))
     assert each.startswith("high, features=spectral is ahead")
     assert mean.startswith("high is ahead")
+
+
+def test_rows_that_are_named_for_known_models_are_no_tasks(assay):
+    rows = "llama,0.3,0.5\nmistral,0.4,0.6\nzephyr,0.5,0.7\n"
+    assert "zephyr is ahead" in read(assay, "compare", ",own_set,mmlu_hard\n" + rows)
+    by_rows, by_columns = offered(assay, "compare", ",first,second\n" + rows)
+    assert "zephyr is ahead" in by_rows
+    assert "second is ahead" in by_columns
+
+
+def test_a_ranking_of_each_row_is_offered(assay):
+    text = "model,cleaning,f1\nlr,raw,0.7\nlr,stem,0.9\nsvm,raw,0.8\nsvm,stem,0.85\n"
+    answers = offered(assay, "compare", text)
+    assert any(answer.startswith("lr, cleaning=stem is ahead") for answer in answers)
+
+
+def test_shared_ids_are_items_and_an_overall_score_is_the_score(assay):
+    text = long_rows("model,scenario_id,coverage,tact,overall", extra=("0.5,0.25,",))
+    assert "2 models on 5 items (scores in 'overall'" in read(assay, "compare", text)
+
+
+def test_numbered_splits_are_repeats_and_test_scores_come_before_those_that_chose(assay):
+    text = "dataset,model,split,selection_metric,validation_score,test_accuracy\n" + "".join(
+        f"{data},{model},{split},{metric},{1 - base},{base + split / 100 + len(metric) / 100}\n"
+        for data in ("iris", "wine")
+        for model, base in (("low", 0.5), ("high", 0.7))
+        for split in range(5)
+        for metric in ("accuracy", "f1")
+    )
+    answer = read(assay, "compare", text)
+    assert answer.startswith("high, selection_metric=accuracy is ahead")
+    assert "4 models on 2 data sets with 5 repeats" in answer
+
+
+def test_a_column_of_winners_does_not_make_results_a_data_set(assay):
+    text = "series,Metric,one,two,Best\n" + "".join(
+        f"s{item},{metric},{item + 1.5},{item + 2.25},one\n"
+        for item in range(12)
+        for metric in ("MASE", "CRPS")
+    )
+    assert all(answer.startswith("one is ahead") for answer in offered(assay, "compare", text))
+
+
+def test_models_may_be_named_as_components_are(assay):
+    text = '{"encoder": {"accuracy": 0.9, "f1": 0.8}, "kernel": {"accuracy": 0.7, "f1": 0.6}}'
+    assert read(assay, "compare", text, name="r.json").startswith("encoder is ahead of kernel")
+
+
+def test_all_the_probabilities_in_one_cell_are_no_class_of_their_own(assay):
+    text = "actual,probabilities_json,prob_cat,prob_dog\n" + "".join(
+        f"{pet},{{cat: {p}}},{p},{1 - p}\n" for pet, p in [("cat", 0.75), ("dog", 0.25)] * 5
+    )
+    assert "2 classes" in read(assay, "score", text)
+
+
+def test_a_copy_of_the_truth_raises_no_doubt(assay):
+    text = "true_class,true_label,predicted\n" + "cat,cat,cat\ndog,dog,cat\n" * 5
+    assert "accuracy is 50.0%" in read(assay, "score", text)
+    assert len(offered(assay, "score", text + "cat,dog,cat\n")) == 2

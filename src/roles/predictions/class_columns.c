@@ -34,13 +34,18 @@ const char *class_after_prefix(Arena *arena, const char *name) {
                : NULL;
 }
 
+/* As `probabilities_json` does, which is for no one class. */
+static bool holds_collections(const Column *column) {
+    return column->level_count > 0 && (**column->levels == '{' || **column->levels == '[');
+}
+
 Status find_prefixed_class_columns(Arena *arena, Sheet *sheet) {
     const Table *table = sheet->table;
     ModelColumns found = {0};
     NEW(arena, found.probabilities, table->column_count);
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         const ClassColumn entry = {class_after_prefix(arena, at->name), at};
-        if (entry.class_name != NULL && !at->is_covariate &&
+        if (entry.class_name != NULL && !at->is_covariate && !holds_collections(at) &&
             resolver_is_free(sheet->resolver, at)) {
             found.probabilities[found.probability_count++] = entry;
         }

@@ -79,7 +79,12 @@ static Status set_aside_respelt_truth(Sheet *sheet) {
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
         if (resolver_is_free(resolver, at) &&
             resolver_strength(resolver, at, MEANS_ACTUAL) == NAME_STRONG) {
-            truths[resolver_facts(resolver, at)->are_numbers] = at;
+            const Column **known = &truths[resolver_facts(resolver, at)->are_numbers];
+            if (*known != NULL && columns_agree(*known, at, table->row_count)) {
+                resolved(resolver, at)->role = "a copy of the actual values";
+            } else {
+                *known = at;
+            }
         }
     }
     for (size_t kind = 0; kind < 2 && truths[0] != NULL && truths[1] != NULL; kind++) {

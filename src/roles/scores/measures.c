@@ -106,7 +106,8 @@ const Column *first_measure(const ScoreLayout *layout, bool is_whole) {
         const int merit = shows_no_number(layout, at) ? 1 : merit_of(name, is_only);
         const bool is_its_test = merit == best && name->is_of_test &&
                                  !meanings_of(layout, found)->is_of_test &&
-                                 name->measure == meanings_of(layout, found)->measure;
+                                 (name->measure == meanings_of(layout, found)->measure ||
+                                  header_has_word(found->name, " val valid validation "));
         found = merit > best || is_its_test ? at : found;
         best = merit > best ? merit : best;
     }
@@ -317,6 +318,7 @@ bool lists_measures(const Column *column) {
 bool names_measures(const ScoreLayout *layout, const Column *column) {
     const char *role = resolved(&layout->resolver, column)->role;
     return column != layout->columns.model && role == NULL &&
+           !is_named(layout, column, MEANS_COMPONENT) &&
            (is_named(layout, column, MEANS_MEASURE_NAME) || lists_measures(column));
 }
 

@@ -66,6 +66,9 @@ static Status offer_readings(Question *question, const ScoreLayout *layout,
         OFFER(question, arena_format(arena, "if '%.40s' names data sets", column->name),
               {"item", column->name}, {"rows", "datasets"}, pairing);
         OFFER(question, "if test items", {"item", column->name}, pairing);
+        if (!facts->are_numbers && options->model == NULL) {
+            OFFER(question, "to rank each row", {"rows", "models"});
+        }
     } else if (!marks_parts && keys->repeat == NULL && !is_setting(layout, column)) {
         if (keys->item == NULL && keys->fold == NULL && !facts->are_numbers) {
             OFFER(question, arena_format(arena, "if '%.40s' names test items", column->name),
@@ -83,7 +86,16 @@ static Status offer_readings(Question *question, const ScoreLayout *layout,
 
 /* In words. Beside tasks, a number such as `size` may as well describe those. */
 static bool is_named_setting(const ScoreLayout *layout, const Column *column) {
-    return is_setting(layout, column) && may_name_groups(layout, column);
+    return is_setting(layout, column) &&
+           facts_words_recur(resolver_facts(&layout->resolver, column));
+}
+
+/* Once the user has said that each row is a model. */
+static bool may_tell_models_apart(const ScoreLayout *layout, const Column *column) {
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
+    return describes_model(layout, column) ||
+           (facts->known > 0 && !facts->are_numbers && !facts_are_unique(facts) &&
+            !names_measures(layout, column) && !is_named(layout, column, MEANS_COMMENT));
 }
 
 /* Of two columns that complete the keys, a setting joins the models' names. */
@@ -134,6 +146,15 @@ static bool take_as_tasks(ScoreLayout *layout, const Column *column) {
     const ColumnFacts *facts = resolver_facts(&layout->resolver, column);
     const bool are_folds = text_starts_folded(column->name, "fold");
     const Column *value = keys->value != NULL ? keys->value : first_measure(layout, false);
+    const bool are_ids = name_strength(column->name, MEANS_ITEM) != NAME_ABSENT;
+    if (are_ids && !has_tasks(keys) && facts->distinct >= MIN_TASKS &&
+        !header_has_word(column->name,
+                         " run trial seed config experiment fold split data dataset ")) {
+        keys->item = column;
+        keys->value = value;
+        layout->is_long = true;
+        return true;
+    }
     /* Beside a plain `value`, the names may be those of unknown measures. */
     if (has_tasks(keys) || may_part_rows(layout, column) || value == NULL ||
         meanings_of(layout, value)->measure == NULL ||
@@ -385,8 +406,11 @@ Status settle_recurring_rows(ScoreLayout *layout, const ScoresOptions *options, 
     if (!is_settled) { /* settings serve only if they leave a row for each model and task */
         Column settings = *models;
         Grouping finer = groups;
-        TRY(refine_models(layout, has_tasks(keys) ? is_named_setting : describes_model, &settings,
-                          &finer, &last));
+        TRY(refine_models(layout,
+                          options->rows == ROWS_MODELS ? may_tell_models_apart
+                          : has_tasks(keys)            ? is_named_setting
+                                                       : describes_model,
+                          &settings, &finer, &last));
         is_settled = finer.count == table->row_count;
         *models = is_settled ? settings : *models;
     }

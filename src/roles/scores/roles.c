@@ -28,6 +28,10 @@ static Status find_lone_value(Context *context, const Table *table, ScoreLayout 
     Question question = question_start(context);
     TextList names = {0};
     for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+        if (at->type == COLUMN_NUMERIC && header_is_among(at->name, " overall composite ")) {
+            columns->value = at;
+            return ASSAY_OK;
+        }
         const Meaning aside = aside_of(layout, at);
         const bool is_aside =
             aside != MEANING_COUNT &&
@@ -427,7 +431,35 @@ static Status read_split_names(Arena *arena, Table *table, ScoreColumns *columns
     return ASSAY_OK;
 }
 
-/* A wide table's first column names tasks, unless its summaries show it to name models. */
+/* Rows under a header that says nothing are models if most are well-known ones, and no column is.
+ * Since `linear` may name a task, that takes a known data set among the columns. */
+static Status has_known_models_as_rows(const ScoreLayout *layout, const Column *names,
+                                       bool *is_on_side) {
+    const Table *table = layout->resolver.table;
+    const HeaderMeanings *corner = meanings_of(layout, names);
+    size_t known = 0;
+    for (size_t level = 0; level < names->level_count && level < MAX_FEW_ROWS; level++) {
+        known += names_known_model(names->levels[level]);
+    }
+    bool is_in_doubt = known > 1 && (2 * known > names->level_count || 2 * known > MAX_FEW_ROWS) &&
+                       corner->strengths[MEANS_DATASET] + corner->strengths[MEANS_ITEM] == 0;
+    bool has_benchmark = false;
+    for (const Column *at = names + 1; at < table->columns + table->column_count; at++) {
+        is_in_doubt &= !names_known_model(at->name);
+        has_benchmark |= meanings_of(layout, at)->strengths[MEANS_BENCHMARK] != NAME_ABSENT;
+    }
+    *is_on_side = is_in_doubt && has_benchmark;
+    if (!is_in_doubt || has_benchmark) {
+        return ASSAY_OK;
+    }
+    Question question = question_start(layout->resolver.context);
+    OFFER(&question, "if each row is a model", {"rows", "models"}, {"model", names->name});
+    OFFER(&question, "if each column is", {"rows", "datasets"});
+    return ASK(&question, "%s: the rows in '%s' have the names of models", table->source,
+               names->name);
+}
+
+/* A wide table's first column names tasks, unless its summaries or names show it to name models. */
 static Status settle_wide_table(Context *context, Table *table, const ScoresOptions *options,
                                 ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
@@ -440,6 +472,7 @@ static Status settle_wide_table(Context *context, Table *table, const ScoresOpti
         columns->cluster == NULL && columns->time == NULL && columns->fold == NULL &&
         columns->repeat == NULL && names != NULL && is_unique_text(names, table->row_count)) {
         TRY(lies_on_its_side(context, table, columns, names, &is_on_side));
+        TRY(is_on_side ? ASSAY_OK : has_known_models_as_rows(layout, names, &is_on_side));
     }
     if (is_on_side) {
         *columns = (ScoreColumns){.model = names};
@@ -483,6 +516,21 @@ static Status set_aside_run_names(Context *context, const Table *table, ScoreLay
     return ASSAY_OK;
 }
 
+/* A `split` that is numbered marks no training or test rows, but one of several draws of them. */
+static void take_numbered_splits(const Table *table, ScoreLayout *layout) {
+    ScoreColumns *columns = &layout->columns;
+    const Column *splits = numbers_named(layout, MEANS_PART);
+    if (splits == NULL || !layout->is_long || columns->item != NULL || columns->fold != NULL ||
+        columns->repeat != NULL || !header_is_among(splits->name, " split ")) {
+        return;
+    }
+    const ColumnFacts *facts = resolver_facts(&layout->resolver, splits);
+    if (facts->are_whole && facts->least <= 1 && facts->distinct > PART_TEST &&
+        facts->distinct < table->row_count) {
+        columns->repeat = splits;
+    }
+}
+
 static Status settle_roles(Context *context, Table *table, const ScoresOptions *options,
                            ScoreLayout *layout) {
     ScoreColumns *columns = &layout->columns;
@@ -491,6 +539,7 @@ static Status settle_roles(Context *context, Table *table, const ScoresOptions *
         TRY(unmask_wide_table(context, table, layout));
     }
     TRY(options->model == NULL ? set_aside_run_names(context, table, layout) : ASSAY_OK);
+    take_numbered_splits(table, layout);
     TRY(name_by_grid(layout, options, table));
     const bool has_folds = columns->fold != NULL &&
                            meanings_of(layout, columns->fold)->strengths[MEANS_FOLD] == NAME_STRONG;

@@ -20,7 +20,7 @@ Status group_rows(const ScoreLayout *layout, JoinSide side, Grouping *groups) {
 bool is_setting(const ScoreLayout *layout, const Column *column) {
     const HeaderMeanings *name = meanings_of(layout, column);
     return name->strengths[MEANS_PARAMETER] != NAME_ABSENT ||
-           name->strengths[MEANS_SIZE] != NAME_ABSENT;
+           name->strengths[MEANS_SIZE] != NAME_ABSENT || name->is_whole[MEANS_COMPONENT];
 }
 
 bool may_part_rows(const ScoreLayout *layout, const Column *column) {
