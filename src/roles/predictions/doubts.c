@@ -126,10 +126,11 @@ Status refuse_bare_answers(Context *context, const Sheet *sheet) {
         }
         answers = header_is_among(at->name, " answer answers solution ") ? at : answers;
     }
-    Question question = question_start(context);
-    if (answers != NULL && find_value_column(sheet) == NULL) {
-        TRY(offer_outputs(&question, sheet, answers));
+    if (answers == NULL || find_value_column(sheet) != NULL) {
+        return ASSAY_OK;
     }
+    Question question = question_start(context);
+    TRY(offer_outputs(&question, sheet, answers));
     return question.count == 0
                ? ASSAY_OK
                : ASK(&question,
