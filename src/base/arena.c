@@ -2,6 +2,7 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,7 @@ struct ArenaBlock {
     size_t size;
     size_t used;
     size_t serial;
+    bool is_mapped; /* one huge page; else it is malloc's */
 #ifdef ADDRESS_SANITIZER
     unsigned char gap[2 * ALIGNMENT]; /* poisoned, so that an index of -1 is seen */
 #endif
@@ -52,28 +54,132 @@ static bool total_bytes(size_t count, size_t size, size_t *bytes) {
     return !__builtin_mul_overflow(count, size, bytes) && *bytes < PTRDIFF_MAX / 2;
 }
 
-/* Faulting in 4 KB pages takes longer than filling them. */
-static void ask_for_huge_pages(ArenaBlock *block) {
-#ifdef MADV_HUGEPAGE
+/* Gives advice on the huge pages that lie wholly within a block. */
+static void advise(ArenaBlock *block, int advice) {
     if (block->size >= 2 * (size_t)HUGE_PAGE_BYTES) {
         const size_t skipped = HUGE_PAGE_BYTES - (uintptr_t)block->bytes % HUGE_PAGE_BYTES;
         const size_t pages = (block->size - skipped) / HUGE_PAGE_BYTES;
-        madvise(block->bytes + skipped, pages * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+        madvise(block->bytes + skipped, pages * HUGE_PAGE_BYTES, advice);
     }
+}
+
+/* ---- Recycling ----
+ *
+ * The system's zeroing of fresh pages takes as long as a pass over them, so the process keeps a few
+ * large blocks that were given back. Fresh memory first displaces as much of these, so they add
+ * little to the peak. Nobody waits for the lock, which a forked child may find taken for good. */
+
+enum { MIN_RECYCLED_BYTES = 1024 * 1024, MAX_RECYCLED_BYTES = 128 * 1024 * 1024 };
+
+static struct {
+    atomic_flag lock;
+    ArenaBlock *blocks; /* newest first */
+    size_t bytes;
+} recycled = {.lock = ATOMIC_FLAG_INIT};
+
+static bool lock_recycled(size_t bytes) {
+#ifdef ARENA_SEPARATE_BLOCKS
+    (void)bytes;
+    return false;
 #else
-    (void)block;
+    return bytes >= MIN_RECYCLED_BYTES && !atomic_flag_test_and_set(&recycled.lock);
 #endif
 }
 
-static void *allocate_single(Arena *arena, size_t bytes, bool zeroed) {
+static void free_block(ArenaBlock *block) {
+    if (block->is_mapped) {
+        munmap(block, HUGE_PAGE_BYTES);
+    } else {
+        free(block);
+    }
+}
+
+/* Frees all but the newest blocks that leave room for `wanted` bytes within `most`. */
+static void displace_recycled(size_t wanted, size_t most) {
+    recycled.bytes = 0;
+    for (ArenaBlock **link = &recycled.blocks; *link != NULL;) {
+        ArenaBlock *block = *link;
+        if (recycled.bytes + block->size + wanted <= most) {
+            recycled.bytes += block->size;
+            link = &block->next;
+        } else {
+            *link = block->next;
+            free_block(block);
+        }
+    }
+}
+
+static void make_room(size_t bytes) {
+    if (lock_recycled(bytes)) {
+        displace_recycled(bytes, recycled.bytes);
+        atomic_flag_clear(&recycled.lock);
+    }
+}
+
+/* A block of this kind that is at most an eighth too large, or NULL. */
+static ArenaBlock *take_recycled(size_t bytes, bool is_mapped) {
+    if (!lock_recycled(bytes)) {
+        return NULL;
+    }
+    ArenaBlock **link = &recycled.blocks;
+    while (*link != NULL && ((*link)->is_mapped != is_mapped || (*link)->size < bytes ||
+                             (*link)->size > bytes + bytes / 8)) {
+        link = &(*link)->next;
+    }
+    ArenaBlock *block = *link;
+    if (block != NULL) {
+        *link = block->next;
+        recycled.bytes -= block->size;
+    }
+    atomic_flag_clear(&recycled.lock);
+    return block;
+}
+
+static void give_back(ArenaBlock *block) {
+    if (block->size > MAX_RECYCLED_BYTES || !lock_recycled(block->size)) {
+        free_block(block);
+        return;
+    }
+    displace_recycled(block->size, MAX_RECYCLED_BYTES);
+#ifdef MADV_FREE
+    advise(block, MADV_FREE); /* the system may take the pages if it runs short */
+#endif
+    block->next = recycled.blocks;
+    recycled.blocks = block;
+    recycled.bytes += block->size;
+    atomic_flag_clear(&recycled.lock);
+}
+
+/* ---- Blocks ---- */
+
+/* A long zeroed block is always fresh, since much of it may never be touched. */
+static ArenaBlock *new_single_block(size_t bytes, bool zeroed) {
+    enum { MAX_CLEARED_BYTES = 8 * 1024 * 1024 };
+    ArenaBlock *block = zeroed && bytes > MAX_CLEARED_BYTES ? NULL : take_recycled(bytes, false);
+    if (block != NULL) {
+        memset(block->bytes, 0, zeroed ? bytes : 0);
+        return block;
+    }
+    make_room(bytes);
     const size_t total = sizeof(ArenaBlock) + bytes;
-    ArenaBlock *block = zeroed ? calloc(1, total) : malloc(total);
+    block = zeroed ? calloc(1, total) : malloc(total);
+    if (block != NULL) {
+        *block = (ArenaBlock){.size = bytes};
+#ifdef MADV_HUGEPAGE
+        advise(block, MADV_HUGEPAGE); /* faulting in 4 KB pages takes longer than filling them */
+#endif
+    }
+    return block;
+}
+
+static void *allocate_single(Arena *arena, size_t bytes, bool zeroed) {
+    ArenaBlock *block = new_single_block(bytes, zeroed);
     if (block == NULL) {
         return NULL;
     }
-    *block = (ArenaBlock){.next = arena->single, .size = bytes, .serial = ++arena->single_serial};
+    block->next = arena->single;
+    block->serial = ++arena->single_serial;
     arena->single = block;
-    ask_for_huge_pages(block);
 #ifdef ADDRESS_SANITIZER
     ASAN_POISON_MEMORY_REGION(block->gap, sizeof block->gap);
 #endif
@@ -113,19 +219,15 @@ static void *map_huge_page(void) {
 static ArenaBlock *new_shared_block(size_t size) {
     const bool is_huge = size >= HUGE_PAGE_BYTES / 2;
     const size_t total = is_huge ? HUGE_PAGE_BYTES : sizeof(ArenaBlock) + size;
-    ArenaBlock *block = is_huge ? map_huge_page() : malloc(total);
+    ArenaBlock *block = is_huge ? take_recycled(total - sizeof(ArenaBlock), true) : NULL;
+    if (block == NULL) {
+        make_room(total);
+        block = is_huge ? map_huge_page() : malloc(total);
+    }
     if (block != NULL) {
-        block->size = total - sizeof(ArenaBlock);
+        *block = (ArenaBlock){.size = total - sizeof(ArenaBlock), .is_mapped = is_huge};
     }
     return block;
-}
-
-static void free_shared_block(ArenaBlock *block) {
-    if (sizeof(ArenaBlock) + block->size == HUGE_PAGE_BYTES) {
-        munmap(block, HUGE_PAGE_BYTES);
-    } else {
-        free(block);
-    }
 }
 
 static ArenaBlock *open_shared_block(Arena *arena, size_t bytes) {
@@ -235,6 +337,7 @@ char *arena_format(Arena *arena, const char *format, ...) {
 }
 
 bool memory_has_room(size_t bytes) {
+    make_room(bytes);
     void *volatile room = malloc(bytes); /* else the compiler drops the pair of calls */
     const bool has_room = room != NULL;
     free(room);
@@ -254,7 +357,10 @@ static ArenaBlock *unlink_single(Arena *arena, const void *pointer) {
 }
 
 void arena_release(Arena *arena, const void *pointer) {
-    free(unlink_single(arena, pointer));
+    ArenaBlock *block = unlink_single(arena, pointer);
+    if (block != NULL) {
+        give_back(block);
+    }
 }
 
 void *arena_hand_over(Arena *arena, const void *pointer, size_t bytes) {
@@ -276,7 +382,7 @@ void arena_rewind(Arena *arena, ArenaMark mark) {
     while (arena->single != NULL && arena->single->serial > mark.single_serial) {
         ArenaBlock *block = arena->single;
         arena->single = block->next;
-        free(block);
+        give_back(block);
     }
     while (arena->shared != NULL && arena->shared != mark.shared) {
         ArenaBlock *block = arena->shared;
@@ -294,6 +400,6 @@ void arena_free(Arena *arena) {
     while (arena->spare != NULL) {
         ArenaBlock *block = arena->spare;
         arena->spare = block->next;
-        free_shared_block(block);
+        give_back(block);
     }
 }

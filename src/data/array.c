@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { BLOCK_CELLS = 512, PIECE_CELLS = 1 << 19, SAMPLED_ROWS = 256 };
+enum { BLOCK_CELLS = 1024, PIECE_CELLS = 1 << 19, SAMPLED_ROWS = 256 };
 
 #define CELL_TYPES(EACH)        \
     EACH(ASSAY_FLOAT64, double) \
