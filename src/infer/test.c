@@ -164,7 +164,8 @@ Status comparison_data_prepare(Context *context, const Method *test, const Metho
         TRY(find_rooms(context, data));
     }
     TRY(find_df(context, data));
-    return test->prepare != NULL ? test->prepare(context, data) : ASSAY_OK;
+    const bool is_idle = data->needs_only_p && (test->abilities & GIVES_SHIFT);
+    return test->prepare != NULL && !is_idle ? test->prepare(context, data) : ASSAY_OK;
 }
 
 /* A difference d that is the same on all n independent units has no standard error. But a share

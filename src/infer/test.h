@@ -43,6 +43,7 @@ typedef struct ComparisonData {
 
     double rope;       /* differences up to this size do not matter; 0 or NaN if none was given */
     size_t resamples;  /* 0 for the test's own choice */
+    bool needs_only_p; /* so a test that GIVES_SHIFT leaves that out */
     bool has_baseline; /* one model is tested against the rest, not all pairs */
 
     /* From comparison_data_prepare, where the test needs them. */

@@ -80,6 +80,9 @@ static void settle_zero(const Shifts *shifts, bool is_rejected, Estimate *shift)
 
 Status estimate_shift(Context *context, const Statistic *pair, const double *differences,
                       ShiftKind kind, size_t depth, Inference *result) {
+    if (pair->data->needs_only_p) {
+        return ASSAY_OK;
+    }
     const double sign = result->direction < 0 ? -1 : 1;
     Shifts shifts = {.count = pair->count, .are_averages = kind == SHIFT_HODGES_LEHMANN};
     NEW_UNSET(context->arena, shifts.halves, pair->count);

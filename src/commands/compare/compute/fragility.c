@@ -58,6 +58,7 @@ static Status leave_out(Context *context, const RetestJob *job, size_t unit, Sco
                              .weights = whole->weights != NULL ? weights : NULL,
                              .rope = whole->rope,
                              .resamples = whole->resamples,
+                             .needs_only_p = true,
                              .wild_weights = whole->wild_weights,
                              .has_baseline = whole->has_baseline};
     TRY(scores_match_tasks(context, scores, scores));
