@@ -52,12 +52,30 @@ def _as_cell(labels: Any) -> str | None:
     return json.dumps([str(label) for label in labels], ensure_ascii=False)
 
 
+def _distinct_rows(matrix: Any) -> tuple[Any, Any]:
+    """In ascending order, with each row's place among them. Indicators are sorted as bits."""
+    ones = matrix == 1 if matrix.dtype.kind in "biuf" else None
+    if ones is None or np.count_nonzero(ones) != np.count_nonzero(matrix):
+        return np.unique(matrix.astype(float), axis=0, return_inverse=True)
+    width = matrix.shape[1]
+    size = next((size for size in (1, 2, 4, 8) if 8 * size >= width), (width + 7) // 8)
+    padded = np.zeros((len(matrix), 8 * size), bool)
+    padded[:, :width] = ones
+    kind = f">u{size}" if size <= 8 else f"V{size}"
+    keys, codes = np.unique(np.packbits(padded).view(kind), return_inverse=True)
+    bits = np.unpackbits(keys.astype(kind).view(np.uint8)).reshape(-1, 8 * size)
+    return bits[:, :width], codes
+
+
 def _spell_sets(values: Any) -> Any:
     """Each row of an indicator matrix, or each collection, as the text of a list."""
     if is_wide(values):
         matrix = values.toarray() if hasattr(values, "toarray") else np.asarray(values)
-        rows, codes = np.unique(matrix.astype(float), axis=0, return_inverse=True)
-        levels = [str([int(x) if x.is_integer() else x for x in row]) for row in rows.tolist()]
+        rows, codes = _distinct_rows(matrix)
+        lists = rows.tolist()
+        if rows.dtype.kind == "f":
+            lists = [[int(x) if x.is_integer() else x for x in row] for row in lists]
+        levels = list(map(str, lists))
         return Column(np.require(codes.ravel(), np.int32, ["C"]), levels, TEXT)
     cells = _cells(values)
     if not any(isinstance(cell, _COLLECTIONS) for cell in cells):

@@ -29,6 +29,7 @@ static Status replicate_range(Context *context, void *shared, size_t task) {
             job->replicates[value * count + index] = values[value];
         }
         arena_rewind(context->arena, mark);
+        progress_advance(context, 1);
     }
     return ASSAY_OK;
 }
@@ -36,7 +37,11 @@ static Status replicate_range(Context *context, void *shared, size_t task) {
 Status bootstrap_run(Context *context, Bootstrap bootstrap, double *replicates) {
     Job job = {bootstrap, bootstrap.resamples < MAX_TASKS ? bootstrap.resamples : MAX_TASKS, NULL};
     job.replicates = replicates;
-    return parallel_for(context, job.task_count, replicate_range, &job);
+    Context own = *context; /* so that a task goes on counting its own stage's steps */
+    progress_begin(&own, "resampling", bootstrap.resamples);
+    TRY(parallel_for(&own, job.task_count, replicate_range, &job));
+    progress_begin(&own, "analysing", 0);
+    return ASSAY_OK;
 }
 
 void draw_with_replacement(Random *random, size_t count, int32_t *counts) {

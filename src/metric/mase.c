@@ -69,6 +69,11 @@ static Status find_history(Arena *arena, const ModelPredictions *rows, History *
                : ASSAY_OK;
 }
 
+static double step_between(const Scaled *scaled, size_t row, size_t before) {
+    const double *values = scaled->history.values;
+    return fabs(values[row] * scaled->shrink - values[before] * scaled->shrink);
+}
+
 /* Sorts the rows by series and time, and finds for each the one a season before it. */
 static Status find_steps(Arena *arena, uint64_t season, Scaled *scaled) {
     const History *history = &scaled->history;
@@ -76,9 +81,16 @@ static Status find_steps(Arena *arena, uint64_t season, Scaled *scaled) {
     int32_t *rows = NULL;
     uint32_t *seen = NULL;
     double *steps = NULL;
+    NEW_UNSET(arena, steps, history->count);
+    scaled->steps = steps;
+    if (history->series == NULL && history->periods == NULL) {
+        for (size_t row = 0; row < history->count; row++) {
+            steps[row] = row < season ? (double)NAN : step_between(scaled, row, row - season);
+        }
+        return ASSAY_OK;
+    }
     NEW_UNSET(arena, keys, history->count);
     NEW_UNSET(arena, rows, history->count);
-    NEW_UNSET(arena, steps, history->count);
     NEW(arena, seen, series_count(history));
     bool is_sorted = true;
     for (size_t row = 0; row < history->count; row++) {
@@ -99,10 +111,8 @@ static Status find_steps(Arena *arena, uint64_t season, Scaled *scaled) {
         }
         steps[rows[i]] = keys[before] + season != keys[i]
                              ? (double)NAN
-                             : fabs(history->values[rows[i]] * scaled->shrink -
-                                    history->values[rows[before]] * scaled->shrink);
+                             : step_between(scaled, (size_t)rows[i], (size_t)rows[before]);
     }
-    scaled->steps = steps;
     return ASSAY_OK;
 }
 

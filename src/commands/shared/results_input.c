@@ -227,6 +227,7 @@ Status read_command_results(Context *context, const Arguments *arguments,
                          .seen = &(Dictionary){.arena = context->arena}};
     input.scores.filter = filter.only.count + filter.exclude.count > 0 ? &filter : NULL;
     TRY(read_results(context, arguments->inputs, arguments->input_count, &input, results));
+    progress_begin(context, "analysing", 0);
     TRY(select_results(context, &filter, results));
     TRY(check_time_order(context, options, results));
     TRY(check_reversed_scores(context, &options->predictions, results));
