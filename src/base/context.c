@@ -84,6 +84,12 @@ void context_close(Context *context) {
 
 static Status append_note(Journal *journal, Note note) {
     TRY(allocated(note.text = arena_copy(&journal->arena, note.text)));
+    if (note.gist.text != NULL) {
+        TRY(allocated(note.gist.text = arena_copy(&journal->arena, note.gist.text)));
+    }
+    if (note.gist.subject != NULL) {
+        TRY(allocated(note.gist.subject = arena_copy(&journal->arena, note.gist.subject)));
+    }
     RESERVE(&journal->arena, journal->notes, journal->capacity, journal->count + 1);
     journal->notes[journal->count++] = note;
     return ASSAY_OK;
@@ -98,14 +104,14 @@ void journal_add(Journal *journal, Note note) {
     journal->out_of_memory |= append_note(journal, note) != ASSAY_OK;
 }
 
-__attribute__((format(printf, 3, 0))) static void
-add_formatted(Context *context, const char *code, const char *format, va_list arguments) {
+__attribute__((format(printf, 4, 0))) static void
+add_formatted(Context *context, NoteCode code, Gist gist, const char *format, va_list arguments) {
     Arena scratch = {0};
     const char *text = arena_format_list(&scratch, format, arguments);
     if (text == NULL) {
         context->journal->out_of_memory = true;
     } else {
-        journal_add(context->journal, (Note){.code = code, .text = text, .task = context->task});
+        journal_add(context->journal, (Note){note_names[code], text, context->task, gist});
     }
     arena_free(&scratch);
 }
@@ -113,7 +119,7 @@ add_formatted(Context *context, const char *code, const char *format, va_list ar
 void add_note(Context *context, NoteCode code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(context, note_names[code], format, arguments);
+    add_formatted(context, code, (Gist){0}, format, arguments);
     va_end(arguments);
 }
 
@@ -123,7 +129,7 @@ void add_warning(Context *context, NoteCode code, const char *format, ...) {
     const size_t place = journal->count;
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(context, note_names[code], format, arguments);
+    add_formatted(context, code, (Gist){0}, format, arguments);
     va_end(arguments);
     if (journal->count > place && monitor->on_warning != NULL) {
         char *line = arena_copy(context->arena, journal->notes[place].text);
@@ -143,7 +149,14 @@ void warnings_watch(Context *context, assay_warning_callback callback, void *use
 void add_reading(Context *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(context, NULL, format, arguments);
+    add_formatted(context, NO_NOTE, (Gist){0}, format, arguments);
+    va_end(arguments);
+}
+
+void add_with_gist(Context *context, NoteCode code, Gist gist, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(context, code, gist, format, arguments);
     va_end(arguments);
 }
 

@@ -7,11 +7,19 @@
 #include "base/arena.h"
 #include "base/note_codes.h"
 
+/* What the screen says in a note's place; empty text leaves the note out. With a subject, it stands
+ * in only for several notes that share the text, and their subjects are listed. */
+typedef struct Gist {
+    const char *text; /* without a full stop; NULL if there is no gist */
+    const char *subject;
+} Gist;
+
 /* What the user is told beside the result. A line on how an input was read has no code. */
 typedef struct Note {
     const char *code;
     const char *text;
     size_t task; /* orders the notes of parallel tasks */
+    Gist gist;
 } Note;
 
 /* Notes have their own arena, so that they outlive a rewind of the context's. */
@@ -73,6 +81,10 @@ void warnings_watch(Context *context, assay_warning_callback callback, void *use
 
 /* Says in one line how an input was read, so that a wrong guess is seen. */
 PRINTF_LIKE(2) void add_reading(Context *context, const char *format, ...);
+
+/* A note, or for NO_NOTE a reading, that the screen tells more briefly. */
+PRINTF_LIKE(4)
+void add_with_gist(Context *context, NoteCode code, Gist gist, const char *format, ...);
 
 /* Adds a note made on another thread. */
 void journal_add(Journal *journal, Note note);

@@ -112,6 +112,7 @@ struct Method {
 
     /* And these a test's. */
     const char *source; /* the paper that defines it */
+    const char *symbol; /* of its statistic, unless that is a t on the result's `df` */
     Status (*prepare)(Context *context, struct ComparisonData *data); /* work that pairs share */
 
     /* The least significant gap between mean ranks, for a test of those. */

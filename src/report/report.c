@@ -43,8 +43,25 @@ static void list_figures(Report *report) {
     }
 }
 
+static const char *copy_marked(Report *report, const char *text) {
+    return text == NULL ? NULL : report_marked(report, report_copy(report, text));
+}
+
+static void keep_journal(Report *report, const Journal *journal) {
+    report->journal = report_allocate(report, journal->count, sizeof *report->journal);
+    for (size_t i = 0; report->journal != NULL && i < journal->count; i++) {
+        const Note *note = &journal->notes[i];
+        report->journal[report->journal_count++] =
+            (Note){.code = copy_marked(report, note->code),
+                   .text = copy_marked(report, note->text),
+                   .gist = {copy_marked(report, note->gist.text),
+                            copy_marked(report, note->gist.subject)}};
+    }
+}
+
 Status report_finish(Report *report, const Context *context) {
     const Journal *journal = context->journal;
+    keep_journal(report, journal);
     report->inputs = put_list(report->root, "inputs");
     for (size_t i = 0; i < journal->count; i++) {
         const Note *kept = &journal->notes[i];
@@ -113,9 +130,21 @@ void report_detail(Report *report, bool is_on) {
     report->adds_detail = is_on;
 }
 
+static void add_once(Report *report, TextList *list, const char *text) {
+    for (size_t i = 0; text != NULL && i < list->count; i++) {
+        if (text_equal(list->items[i], text)) {
+            return;
+        }
+    }
+    report->out_of_memory |= text_list_add(&report->arena, list, text) != ASSAY_OK;
+}
+
 void report_answer(Report *report, const char *format, ...) {
     COMPOSE(report, format);
     put_text(report->answer, NULL, report_marked(report, text));
+    if (report->adds_detail) {
+        add_once(report, &report->detail_answers, text);
+    }
 }
 
 void report_heading(Report *report, const char *format, ...) {
@@ -133,14 +162,21 @@ void report_verbatim(Report *report, const char *format, ...) {
     report_add_block(report, (Block){.kind = BLOCK_VERBATIM, .text = text});
 }
 
+void report_on_screen(Report *report, const char *format, ...) {
+    COMPOSE(report, format);
+    if (report->block_count > 0) {
+        report->blocks[report->block_count - 1].screen_text = text;
+    }
+}
+
 void report_method(Report *report, const char *format, ...) {
     COMPOSE(report, format);
-    for (size_t i = 0; text != NULL && i < report->methods.count; i++) {
-        if (text_equal(report->methods.items[i], text)) {
-            return;
-        }
-    }
-    report->out_of_memory |= text_list_add(&report->arena, &report->methods, text) != ASSAY_OK;
+    add_once(report, &report->methods, text);
+}
+
+void report_method_name(Report *report, const char *format, ...) {
+    COMPOSE(report, format);
+    add_once(report, &report->method_names, text);
 }
 
 View *report_table(Report *report, const char *name, const Value *rows, const char *title_format,
@@ -151,7 +187,9 @@ View *report_table(Report *report, const char *name, const Value *rows, const ch
         *view = (View){.report = report,
                        .name = report_copy(report, name),
                        .rows = rows,
-                       .row_limit = SIZE_MAX};
+                       .row_limit = SIZE_MAX,
+                       .screen_row_limit = SIZE_MAX,
+                       .is_detail = report->adds_detail};
         report_add_block(report, (Block){.kind = BLOCK_TABLE, .text = text, .view = view});
     }
     return view;

@@ -80,6 +80,9 @@ typedef enum Style {
 /* For sentences: show(0.859, STYLE_PERCENT).text. */
 NumberText show(double value, Style style);
 
+/* With the decimals that `guide`'s interval warrants, but never as a 0 that it is not. */
+NumberText show_like(double value, Estimate guide, Style style);
+
 typedef struct IntervalText {
     char text[3 * NUMBER_TEXT_SIZE];
 } IntervalText;
@@ -101,14 +104,21 @@ PRINTF_LIKE(2) void report_answer(Report *report, const char *format, ...);
 PRINTF_LIKE(2) void report_heading(Report *report, const char *format, ...);
 PRINTF_LIKE(2) void report_paragraph(Report *report, const char *format, ...);
 
-/* While it is on, paragraphs and tables are detail: text has them only under `all=yes`. */
+/* The screen is text without `all=yes`. While this is on, the answers, blocks and columns that are
+ * added are detail, which the screen leaves out. */
 void report_detail(Report *report, bool is_on);
 
 /* Lines to be kept as they are, such as a command to copy. They are never wrapped. */
 PRINTF_LIKE(2) void report_verbatim(Report *report, const char *format, ...);
 
+/* What the screen shows in place of the last paragraph or verbatim lines. */
+PRINTF_LIKE(2) void report_on_screen(Report *report, const char *format, ...);
+
 /* A sentence that names a method used, fit for a paper. A repeated one is kept once. */
 PRINTF_LIKE(2) void report_method(Report *report, const char *format, ...);
+
+/* The few words that name a main method on the screen, which otherwise gives the first sentence. */
+PRINTF_LIKE(2) void report_method_name(Report *report, const char *format, ...);
 
 /* A table with a row for each object in `rows`. `name` is a short word that identifies it; the
  * first table is the report's main one. */
@@ -139,6 +149,11 @@ void put_style(Value *row, Style style);
 
 /* People are shown only this many rows, and told how many more there are. */
 void view_limit(View *view, size_t rows);
+
+/* The screen keeps only this many rows, in their order: those of most importance, which is 0 unless
+ * put, and then the first. `which` is static, and ends "these are ..."; NULL for the first rows. */
+void view_screen_limit(View *view, size_t rows, const char *which);
+void put_importance(Value *row, double importance);
 
 /* Data too large to keep: each row is made as it is written. It is CSV's main table, and the
  * root's `columns` and `rows`, which are kept only if a caller reads them there. */

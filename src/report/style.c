@@ -9,6 +9,8 @@ enum {
     UNSHARED = -1,
     PLAIN_DIGITS = 4,       /* of the largest number in a column */
     MIN_DIGITS = 3,         /* of the smallest */
+    SPREAD_DIGITS = 2,      /* of an interval's half-width, which sets the last place */
+    MAX_SIGN_DECIMALS = 3,  /* added to keep a number off 0 */
     MAX_SHARED_DIGITS = 7,  /* past this the numbers of a column go their own ways */
     MAX_DIGITS = 15,        /* to tell an interval's ends apart */
     MAX_PLAIN_DECIMALS = 7, /* smaller numbers get an exponent */
@@ -98,6 +100,22 @@ static Precision part_ends(const Estimate *numbers, size_t count, Precision prec
     return precision;
 }
 
+static bool rounds_to_zero(double value, Precision precision) {
+    return passes_for(is_fraction(precision.style) ? 100 * value : value, 0, precision.decimals);
+}
+
+/* Adds decimals until no interval that leaves out 0 seems to reach it. A share has "<0.1". */
+static Precision clear_zero(const Estimate *numbers, size_t count, Precision precision) {
+    const int most = precision.decimals + MAX_SIGN_DECIMALS;
+    for (size_t i = 0; i < count && precision.style != STYLE_PERCENT; i++) {
+        const double nearer = fmax(numbers[i].low, -numbers[i].high);
+        while (precision.decimals < most && nearer > 0 && rounds_to_zero(nearer, precision)) {
+            precision.decimals++;
+        }
+    }
+    return precision;
+}
+
 static double size_of(Estimate number) {
     const double size = isfinite(number.value) ? fabs(number.value) : 0;
     return has_interval(number) ? fmax(size, fmax(fabs(number.low), fabs(number.high))) : size;
@@ -127,7 +145,7 @@ static Precision fraction_precision(const Estimate *numbers, size_t count, Style
     while (precision.decimals < MAX_PERCENT_DECIMALS && mostly_blurred(numbers, count, precision)) {
         precision.decimals++;
     }
-    return part_ends(numbers, count, precision, MAX_PERCENT_DECIMALS);
+    return clear_zero(numbers, count, part_ends(numbers, count, precision, MAX_PERCENT_DECIMALS));
 }
 
 /* A reader must be able to see on which side of 0.05 a p-value falls. */
@@ -162,12 +180,29 @@ static int whole_digits(double size) {
     return (int)floor(log10(size)) + 1;
 }
 
+/* The most that any number is worth: two digits of its interval's half-width. */
+static int warranted_decimals(const Estimate *numbers, size_t count) {
+    int decimals = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double size = size_of(numbers[i]);
+        if (ends_differ(numbers[i])) {
+            const double half_width = (numbers[i].high - numbers[i].low) / 2;
+            decimals = (int)fmax(decimals, SPREAD_DIGITS - whole_digits(half_width));
+        } else if (size > 0) {
+            decimals = (int)fmax(decimals, MIN_DIGITS - whole_digits(size));
+        }
+    }
+    return decimals;
+}
+
 static Precision plain_precision(const Estimate *numbers, size_t count) {
     double largest = 0;
     double smallest = INFINITY;
+    bool has_spread = false;
     for (size_t i = 0; i < count; i++) {
         const double size = size_of(numbers[i]);
         largest = fmax(largest, size);
+        has_spread |= ends_differ(numbers[i]);
         smallest = size > 0 ? fmin(smallest, size) : smallest;
     }
     if (largest == 0) {
@@ -176,12 +211,16 @@ static Precision plain_precision(const Estimate *numbers, size_t count) {
     const int whole = whole_digits(largest);
     const int wanted = (int)fmax(PLAIN_DIGITS - whole, MIN_DIGITS - whole_digits(smallest));
     int decimals = wanted > 0 ? wanted : 0;
+    if (has_spread) {
+        decimals = (int)fmin(decimals, warranted_decimals(numbers, count));
+    }
     if (largest >= largest_fixed || decimals > MAX_PLAIN_DECIMALS ||
         (decimals > 0 && whole + decimals > MAX_SHARED_DIGITS)) {
         return (Precision){.style = STYLE_PLAIN, .decimals = UNSHARED};
     }
     const Precision precision = {.style = STYLE_PLAIN, .decimals = decimals};
-    decimals = part_ends(numbers, count, precision, MAX_DIGITS - whole).decimals;
+    decimals = clear_zero(numbers, count, part_ends(numbers, count, precision, MAX_DIGITS - whole))
+                   .decimals;
     while (decimals > 0 && all_exact(numbers, count, decimals - 1)) {
         decimals--;
     }
@@ -236,9 +275,27 @@ NumberText show(double value, Style style) {
     return shown;
 }
 
+/* Whether its decimals were cut to those of ends that are round, which says nothing of others. */
+static bool is_trimmed(Estimate guide, Precision precision) {
+    return precision.style == STYLE_PLAIN && all_exact(&guide, 1, precision.decimals);
+}
+
+NumberText show_like(double value, Estimate guide, Style style) {
+    Precision precision = precision_of(&guide, 1, style);
+    if (!ends_differ(guide) || precision.decimals == UNSHARED || !(fabs(value) < largest_fixed) ||
+        is_trimmed(guide, precision)) {
+        return show(value, style);
+    }
+    precision = clear_zero(&(Estimate){.low = value, .high = value}, 1, precision);
+    NumberText shown;
+    snprintf(shown.text, sizeof shown.text, "%.30s%s", fixed_digits(value, precision).text,
+             style_unit(style));
+    return shown;
+}
+
 EstimateText show_estimate(Estimate estimate, Style style) {
     EstimateText shown;
-    const NumberText value = show(estimate.value, style);
+    const NumberText value = show_like(estimate.value, estimate, style);
     if (isnan(estimate.low)) {
         snprintf(shown.text, sizeof shown.text, "%s", value.text);
     } else {

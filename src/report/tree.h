@@ -44,6 +44,7 @@ typedef struct Container {
     size_t capacity;
     bool has_style;
     Style style;
+    float importance;
 } Container;
 
 typedef struct ViewColumn {
@@ -53,6 +54,7 @@ typedef struct ViewColumn {
     const double *numbers; /* a whole column has one of these */
     const char *const *texts;
     bool has_counts; /* the numbers are integers */
+    bool is_detail;
 } ViewColumn;
 
 struct View {
@@ -64,6 +66,9 @@ struct View {
     size_t column_count;
     size_t column_capacity;
     size_t row_limit;
+    size_t screen_row_limit;
+    const char *screen_rows; /* which those are, or NULL */
+    bool is_detail;          /* as a whole, so that no column is by itself */
     Audience audience;
 };
 
@@ -94,6 +99,7 @@ typedef struct Block {
     const View *view;
     const Figure *figure;
     bool is_detail;
+    const char *screen_text; /* in place of `text`, or NULL */
 } Block;
 
 /* A text of the report that names options. The report holds it in the shell's spelling. */
@@ -117,6 +123,10 @@ struct assay_report {
     Value *answer;
     Value *inputs; /* set by report_finish */
     TextList methods;
+    TextList method_names;
+    TextList detail_answers;
+    Note *journal; /* the notes and readings with their gists, set by report_finish */
+    size_t journal_count;
     RowStream stream; /* `fill` is NULL if there is none */
     const Value *stream_rows;
     double *stream_cells; /* scratch for making those, under `making` */

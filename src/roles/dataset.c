@@ -286,13 +286,20 @@ static Status read_dataset(Context *context, Input input, const ReadOptions *rea
     buffer_format(&words, "; target '%s'%s, ", dataset->target_name,
                   how_target_was_chosen(&table, options, dataset->target_name));
     TRY(draft_make_target(context, &draft, options, &dataset->target, &words));
+    const size_t roles_start = words.length;
     describe_roles(&draft, reading, options, &words);
     if (subgroups != NULL) {
         buffer_format(&words, "; subgroups by %s", subgroups->name);
     }
     const char *line = NULL;
     TRY(buffer_finish(&words, &line));
-    add_reading(context, "%s", line);
+    const char *how = how_target_was_chosen(&table, options, dataset->target_name);
+    const char *gist =
+        phrase(context->arena, "%s target%s%s",
+               dataset->target.kind == TARGET_CLASSES ? "classes as the" : "a numeric",
+               *how != '\0' ? how : phrase(context->arena, " '%s'", dataset->target_name),
+               line + roles_start);
+    add_with_gist(context, NO_NOTE, (Gist){gist, table.name}, "%s", line);
     return tell_ids(context, dataset);
 }
 

@@ -4,7 +4,7 @@
 #include "infer/power.h"
 #include <math.h>
 
-enum { MAX_BENCHMARKS_SHOWN = 20 };
+enum { MAX_BENCHMARKS_SHOWN = 20, SCREEN_BENCHMARKS = 10 };
 
 static const char unknown_limits[] = "the scores' limits are not known";
 
@@ -107,6 +107,8 @@ static void tell_benchmarks(Context *context, const CeilingCheck *whole, Report 
         note_tie_at_cut(context, check);
         put_keys(check, row);
         put_style(row, score_style(check));
+        put_importance(row, !text_equal(ceiling_verdict(check->ceiling.rule),
+                                        ceiling_verdict(RULE_ROOM_LEFT)));
     }
     View *view = report_table(report, "by_dataset", rows, "Each on its own");
     view_column(view, "task", "dataset", STYLE_PLAIN);
@@ -115,6 +117,7 @@ static void tell_benchmarks(Context *context, const CeilingCheck *whole, Report 
     view_column(view, "best on each", "bound.value", score_style(whole));
     view_keys(view, "verdict", "certain", NULL);
     view_limit(view, MAX_BENCHMARKS_SHOWN);
+    view_screen_limit(view, SCREEN_BENCHMARKS, "first any at a ceiling or floor");
 }
 
 Status report_ceiling(Context *context, const CeilingCheck *check, Report *report, Value *into) {
@@ -124,9 +127,23 @@ Status report_ceiling(Context *context, const CeilingCheck *check, Report *repor
     }
     note_tie_at_cut(context, check);
     put_keys(check, into);
+    /* After a run, only a ceiling or a floor could change a decision. */
+    const CeilingRule rule = check->ceiling.rule;
+    report_detail(report, !stands_alone && rule != RULE_FLOOR && rule != RULE_CEILING &&
+                              rule != RULE_SMALL_ROOM && rule != RULE_SMALL_GAP);
     ceiling_answer(context->arena, check, report);
+    report_detail(report, !stands_alone);
+    ceiling_advise(context->arena, check, report);
+    report_detail(report, false);
     TRY(ceiling_figures(context->arena, check, report));
+    report_detail(report, !stands_alone || check->suite != NULL);
     ceiling_evidence(context, check, report);
+    report_detail(report, false);
+    if (stands_alone) {
+        report_method_name(report, check->ceiling.goes_by_room ? "room to the best possible score"
+                                                               : "Cohen's (1995) bound");
+        report_method_name(report, "%s", check->field.test.method->title);
+    }
     if (stands_alone) {
         TRY(ceiling_tell_tasks(context, check, report));
         ceiling_tabulate_details(check, report);
@@ -134,6 +151,5 @@ Status report_ceiling(Context *context, const CeilingCheck *check, Report *repor
     if (check->suite != NULL) {
         tell_benchmarks(context, check, report, put_list(into, "by_dataset"));
     }
-    ceiling_advise(context->arena, check, report);
     return ASSAY_OK;
 }

@@ -7,7 +7,7 @@
 
 #include "report/figure.h"
 
-enum { MAX_VALUES_NAMED = 4 };
+enum { SCREEN_POINTS = 10, MAX_VALUES_NAMED = 4 };
 
 static const char *const verdict_names[] = {
     [FIT_OVERFITS] = "overfits", [FIT_UNDERFITS] = "underfits", [FIT_WORSE] = "worse"};
@@ -74,28 +74,84 @@ static const char *remark_on(const Curve *curve, size_t index) {
     return verdict == FIT_NEAR_BEST ? "" : verdict_names[verdict];
 }
 
+/* The chosen points and the ends, then points that halve the gaps between them. */
+static double importance_of(const Curve *curve, size_t index) {
+    const bool is_end = index == 0 || index + 1 == curve->count;
+    return is_end || index == curve->best || index == curve->simplest ? INFINITY
+                                                                      : (double)(index & -index);
+}
+
+static const char screen_points[] = "the best, the ends and points between";
+
+static Value *put_point(const CurvePoint *point, Value *rows) {
+    Value *row = put_object(rows, NULL);
+    if (point->label == NULL) {
+        put_count(row, "value", (size_t)round(point->value));
+    } else {
+        put_text(row, "value", point->label);
+    }
+    return row;
+}
+
 static void tabulate(const Curve *curve, size_t metric, Report *report) {
     Value *rows = report_loose_list(report);
     for (size_t i = 0; i < curve->count; i++) {
         const CurvePoint *point = &curve->points[i];
-        Value *row = put_object(rows, NULL);
-        if (point->label == NULL) {
-            put_count(row, "value", (size_t)round(point->value));
-        } else {
-            put_text(row, "value", point->label);
-        }
+        Value *row = put_point(point, rows);
         put_scores(row, point, metric);
         put_text(row, "remark", remark_on(curve, i));
+        put_importance(row, importance_of(curve, i));
     }
     const CardEntry *entry = &curve->points->test[metric];
     View *view = report_table(report, "curve", rows, "%s of %s against %s", card_entry_name(entry),
                               curve->learner->text, axis_name(curve));
     view_for(view, AUDIENCE_PEOPLE);
+    view_screen_limit(view, SCREEN_POINTS, screen_points);
     view_column(view, axis_name(curve), "value", STYLE_PLAIN);
     view_column(view, "training", "training", card_entry_style(entry));
     view_column(view, "test", "test", card_entry_style(entry));
     if (metric == 0 && curve->best != SIZE_MAX) {
         view_column(view, "reading", "remark", STYLE_PLAIN);
+    }
+}
+
+static bool share_points(const Curve *curves, size_t count) {
+    for (const Curve *curve = curves + 1; curve < curves + count; curve++) {
+        if (curve->count != curves->count) {
+            return false;
+        }
+        for (size_t i = 0; i < curve->count; i++) {
+            const char *label = curve->points[i].label;
+            if (label != NULL && !text_equal(label, curves->points[i].label)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void tabulate_together(Arena *arena, const Curve *curves, size_t count, size_t metric,
+                              Report *report) {
+    Value *rows = report_loose_list(report);
+    for (size_t i = 0; i < curves->count; i++) {
+        Value *row = put_point(&curves->points[i], rows);
+        Value *tests = put_list(row, "tests");
+        double importance = 0;
+        for (const Curve *curve = curves; curve < curves + count; curve++) {
+            put_estimate(tests, NULL, curve->points[i].test[metric].estimate);
+            importance = fmax(importance, importance_of(curve, i));
+        }
+        put_importance(row, importance);
+    }
+    const CardEntry *entry = &curves->points->test[metric];
+    View *view = report_table(report, "tests", rows, "Each learner's test %s against %s",
+                              card_entry_name(entry), axis_name(curves));
+    view_for(view, AUDIENCE_PEOPLE);
+    view_screen_limit(view, SCREEN_POINTS, screen_points);
+    view_column(view, axis_name(curves), "value", STYLE_PLAIN);
+    for (size_t i = 0; i < count; i++) {
+        view_column(view, curves[i].learner->text, phrase(arena, "tests.%zu", i),
+                    card_entry_style(entry));
     }
 }
 
@@ -157,8 +213,10 @@ static void describe_trend(const Curve *curve, Buffer *words) {
     const CurvePoint *earlier = &curve->points[curve->earlier];
     const Style style = card_entry_style(earlier->test);
     const NumberText rows = number_count((size_t)round(earlier->value));
-    const NumberText test = show(earlier->test->estimate.value, style);
-    const NumberText training = show(curve->points[curve->count - 1].training->value, style);
+    const NumberText test =
+        show_like(earlier->test->estimate.value, earlier->test->estimate, style);
+    const NumberText training =
+        show_like(curve->points[curve->count - 1].training->value, earlier->test->estimate, style);
     if (curve->trend == TREND_UNKNOWN) {
         buffer_add(words, " The metric is undefined at these sizes, so the trend is unknown.");
     } else if (curve->trend == TREND_IMPROVING) {
@@ -206,7 +264,7 @@ static Status answer(Arena *arena, const char *dataset, const Curve *curve, Repo
         point = &curve->points[curve->simplest];
         buffer_format(&words, " The simplest setting within one standard error is %s=%s, with %s.",
                       axis_name(curve), point->label,
-                      show(point->test->estimate.value, style).text);
+                      show_like(point->test->estimate.value, point->test->estimate, style).text);
     }
     if (curve->sweep.parameter == NULL) {
         describe_trend(curve, &words);
@@ -237,6 +295,8 @@ static void note_optimism(Context *context, const Curve *curve) {
 
 static void name_methods(const Context *context, const CurveDesign *design, const Curve *curve,
                          Report *report) {
+    report_method_name(report, "%s", design->base.runs->splits.description);
+    report_method_name(report, "%s%% intervals", number_rounded(100 * context->level, 6).text);
     report_method(report, "Every point is measured on the same splits, by %s.",
                   design->base.runs->splits.description);
     if (curve->points->test->estimate.method != NULL) {
@@ -259,7 +319,12 @@ Status report_curves(Context *context, const CurveDesign *design, const Curve *c
     Value *results = put_list(root, "results");
     Value *series = put_list(root, "series");
     tabulate_for_programs(series, report);
-    for (const Curve *curve = curves; curve < curves + design->base.learner_count; curve++) {
+    const size_t count = design->base.learner_count;
+    const bool are_together = count > 1 && share_points(curves, count);
+    for (size_t metric = 0; are_together && metric < design->base.metrics.count; metric++) {
+        tabulate_together(context->arena, curves, count, metric, report);
+    }
+    for (const Curve *curve = curves; curve < curves + count; curve++) {
         put_result(design, curve, put_object(results, NULL));
         put_series(design, curve, series);
         TRY(answer(context->arena, dataset, curve, report));
@@ -267,7 +332,9 @@ Status report_curves(Context *context, const CurveDesign *design, const Curve *c
             if (report_wants_figures(report)) {
                 TRY(draw_curve(context, dataset, curve, metric, report));
             }
+            report_detail(report, are_together);
             tabulate(curve, metric, report);
+            report_detail(report, false);
         }
         if (curve->best != SIZE_MAX) {
             note_optimism(context, curve);

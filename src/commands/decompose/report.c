@@ -152,13 +152,14 @@ static void answer_one(const Context *context, const ModelDecomposition *result,
     }
     const bool has_classes = result->problem == TARGET_CLASSES;
     const char *measure = has_classes ? "an error" : "a mean squared error";
-    const NumberText bias = show(told_part(result, PART_BIAS), style);
-    const NumberText variance = show(told_part(result, PART_VARIANCE), style);
+    const NumberText bias = show_like(told_part(result, PART_BIAS), loss, style);
+    const NumberText variance = show_like(told_part(result, PART_VARIANCE), loss, style);
     Buffer text = {.arena = context->arena};
     if (result->knows_truth) {
         buffer_format(&text, "%s has %s of %s: %s is noise, %s is bias and %s is variance.",
                       result->model, measure, show_estimate(loss, style).text,
-                      show(part_of(result, PART_NOISE), style).text, bias.text, variance.text);
+                      show_like(part_of(result, PART_NOISE), loss, style).text, bias.text,
+                      variance.text);
     } else {
         buffer_format(&text, "%s has %s of %s: %s is bias or noise, and %s is variance.",
                       result->model, measure, show_estimate(loss, style).text, bias.text,
@@ -224,10 +225,13 @@ static Status answer(Context *context, const Decompositions *results, Report *re
 
 static void add_cautions(Context *context, const ModelDecomposition *result) {
     if (!result->knows_truth) {
-        add_note(context, NOTE_UNKNOWN_NOISE,
-                 "With one actual value for each point, noise cannot be told from bias, so the "
-                 "bias includes it. Compare the bias of two models rather than reading one alone; "
-                 "only a generator knows its noise.");
+        add_with_gist(
+            context, NOTE_UNKNOWN_NOISE,
+            (Gist){.text = "These data cannot tell noise from bias, so compare two models' bias "
+                           "rather than read one alone"},
+            "With one actual value for each point, noise cannot be told from bias, so the "
+            "bias includes it. Compare the bias of two models rather than reading one alone; "
+            "only a generator knows its noise.");
     }
     const Estimate loss = result->decomposition.parts[PART_LOSS];
     if (loss.low == loss.high && !result->knows_truth) {
@@ -289,6 +293,7 @@ Status report_decompositions(Context *context, const Decompositions *results, Re
     for (const Scheme *scheme = schemes; scheme < schemes + COUNT_OF(schemes); scheme++) {
         if (scheme->problem == problem) {
             show_scheme(context, results, scheme, list, report);
+            report_detail(report, true); /* all after the first */
         }
     }
     show_tidy(report, tidy, parameter != NULL);
@@ -300,6 +305,7 @@ Status report_decompositions(Context *context, const Decompositions *results, Re
             ? ""
             : " Domingos's bias is how often the most frequent prediction is wrong; variance harms "
               "where that is right, and helps where it is not.");
+    report_detail(report, false);
     report_method(report,
                   "The %s%% intervals add the sampling error of the test points to a jackknife "
                   "over the training sets.",

@@ -38,9 +38,9 @@ static const Parameter parameters[] = {
     {PARAMETER(NUMBER, "m-estimate", ModelSettings, prior_rows), .fallback = "2",
      .maximum = INFINITY, .placeholder = "M",
      .help = "how many rows the prior is worth in a rule's m-estimate"},
-    {PARAMETER(INTEGER, "lines", ModelSettings, lines), .fallback = "40", .minimum = 1,
-     .maximum = INFINITY, .placeholder = "N",
-     .help = "the most lines shown of one model; JSON always has them all"},
+    {PARAMETER(INTEGER, "lines", ModelSettings, lines), .minimum = 1, .maximum = INFINITY,
+     .placeholder = "N",
+     .help = "the most lines shown of one model (default: a screenful); JSON has them all"},
     {0},
 };
 

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { USUAL_LINES = 40, SCREEN_LINES = 15, MIN_LINES = 4 };
+
 /* "1 leaf", "2.5 leaves". */
 static const char *counted(Arena *arena, double count, const char *one, const char *many) {
     return phrase(arena, "%s %s",
@@ -40,23 +42,36 @@ static void answer(Arena *arena, const ModelResult *model, Report *report) {
                      summary->chosen, target, size);
     const Criteria *criteria = &model->criteria;
     const Style style = criteria->unit == UNIT_ERROR ? STYLE_PERCENT : STYLE_PLAIN;
-    report_answer(report,
-                  "%s Its %s is %s on the %s row%s that it learnt from, and %s when tested.",
-                  opening, losses[criteria->unit], show(criteria->training_loss, style).text,
-                  number_count(summary->training.count).text, plural(summary->training.count),
-                  show(model->tested.value, style).text);
+    report_answer(
+        report, "%s Its %s is %s on the %s row%s that it learnt from, and %s when tested.", opening,
+        losses[criteria->unit], show_like(criteria->training_loss, model->tested, style).text,
+        number_count(summary->training.count).text, plural(summary->training.count),
+        show_estimate(model->tested, style).text);
 }
 
-static void show_text(const char *name, const char *text, size_t most_lines, Report *report) {
-    size_t lines = 0;
+/* The bytes in the first `most` lines. */
+static int head_length(const char *text, size_t most, size_t *lines) {
     const char *end = text;
+    *lines = 0;
     for (const char *at = end; (at = strchr(at, '\n')) != NULL; at++) {
-        end = ++lines <= most_lines ? at : end;
+        end = ++*lines <= most ? at : end;
     }
+    return (int)(end - text);
+}
+
+static void show_text(const char *name, const char *text, size_t most_lines, size_t screen_lines,
+                      Report *report) {
+    size_t lines = 0;
     report_heading(report, "The model of %s", name);
-    report_verbatim(report, "%.*s", (int)(end - text), text);
+    report_verbatim(report, "%.*s", head_length(text, most_lines, &lines), text);
+    if (screen_lines < most_lines && lines > screen_lines + 1) {
+        const int length = head_length(text, screen_lines, &lines);
+        report_on_screen(report, "%.*s\n... and %s more lines; ⟦--lines %zu⟧ shows them", length,
+                         text, number_count(lines - screen_lines).text, lines);
+        report_detail(report, true);
+    }
     if (lines > most_lines) {
-        report_paragraph(report, "... and %s more line%s; raise --lines, or use ⟦--format json⟧.",
+        report_paragraph(report, "... and %s more line%s; raise ⟦--lines⟧, or use ⟦--format json⟧.",
                          number_count(lines - most_lines).text, plural(lines - most_lines));
     }
 }
@@ -156,8 +171,10 @@ static void add_tidy_table(const Value *results, Report *report) {
     }
 }
 
-Status report_models(Context *context, const ModelResults *results, size_t most_lines,
-                     Report *report) {
+Status report_models(Context *context, const ModelResults *results, size_t lines, Report *report) {
+    const size_t share = SCREEN_LINES / results->experiment.learner_count;
+    const size_t most_lines = lines > 0 ? lines : USUAL_LINES;
+    const size_t screen_lines = lines > 0 ? lines : share > MIN_LINES ? share : MIN_LINES;
     Value *rows = put_list(report_root(report), "results");
     add_tidy_table(rows, report);
     for (size_t i = 0; i < results->experiment.learner_count; i++) {
@@ -166,8 +183,10 @@ Status report_models(Context *context, const ModelResults *results, size_t most_
         Value *rules = NULL;
         TRY(model_text(context->arena, &model->summary, &text));
         TRY(put_model_result(context, model, text, put_object(rows, NULL), &rules));
+        report_detail(report, false);
         answer(context->arena, model, report);
-        show_text(model->summary.name, text, most_lines, report);
+        show_text(model->summary.name, text, most_lines, screen_lines, report);
+        report_detail(report, true);
         if (model->summary.segment_count > 1) {
             TRY(show_rules(context->arena, model, rules, i, most_lines, report));
             report_method(report,
@@ -177,6 +196,8 @@ Status report_models(Context *context, const ModelResults *results, size_t most_
         }
     }
     show_summary(results, rows, report);
+    report_detail(report, false);
+    report_method_name(report, "tested by %s", results->experiment.runs->splits.description);
     if (results->experiment.runs->dataset.weights != NULL) {
         report_method(report,
                       "A weight counts as that many copies of its row, so AIC, BIC and MDL take n "

@@ -63,6 +63,9 @@ static void name_plans(const Experiment *experiment, const IntervalOptions *inte
                           ? "Learners were tested by %s, all on the same splits."
                           : "Learners were tested by %s.",
                       run->splits.description);
+        if (i == 0 || !run->dataset.groups_are_copies) { /* those are told with the input */
+            report_method_name(report, "%s", run->splits.description);
+        }
         if (run->refit_splits.plan != NULL && run_pools(run)) {
             report_method(
                 report, "The variance is that of %zu more fits, by %zu-fold cross-validation.",
@@ -101,8 +104,8 @@ static Status offer_nested_cv(Context *context, const RunResults *results, const
     }
     if (could_decide) {
         report_answer(report,
-                      "⟦--test nested-cv⟧ could tell the two leaders apart. It often has "
-                      "more power, and fits each learner %d more times.",
+                      "⟦--test nested-cv⟧ could tell the two leaders apart, for %d more fits of "
+                      "each learner.",
                       NESTED_REPEATS * NESTED_PAIRS);
     }
     return ASSAY_OK;
@@ -176,11 +179,15 @@ Status report_run(Context *context, const RunResults *results, const RunAnalyses
     name_plans(experiment, &analyses->intervals, report);
     TRY(report_scorecards(context, &results->cards, report));
     if (run_is_bootstrapped(experiment->runs)) {
+        report_detail(report, true);
         report_estimators(results, report);
+        report_detail(report, false);
     }
     TRY(report_failures(context, results, report));
     TRY(report_tuning(context, results, report));
+    report_detail(report, true);
     TRY(report_sizes(context, results, report));
+    report_detail(report, false);
     for (size_t learner = 0; learner < experiment->learner_count; learner++) {
         note_peeking(context, &experiment->learners[learner]);
     }

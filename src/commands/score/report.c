@@ -47,11 +47,14 @@ static void put_winner(const Scorecard *card, const CardDetails *details, Value 
 static void tell_only_winner(const Scorecard *card, const CardDetails *details, Report *report) {
     const Style style = card_entry_style(details->selected_by);
     const NumberText count = number_count(details->candidate_count);
-    const NumberText measured = show(details->selected_by->estimate.value, style);
-    const NumberText corrected = show(details->winner.corrected.value, style);
+    const Estimate expected = details->winner.corrected;
+    const NumberText measured = show_like(details->selected_by->estimate.value, expected, style);
+    const NumberText corrected = show_like(expected.value, expected, style);
     if (text_equal(measured.text, corrected.text)) {
+        report_detail(report, true);
         report_paragraph(report, "Picking %s as the best of %s does not flatter its score of %s.",
                          card->model, count.text, measured.text);
+        report_detail(report, false);
     } else {
         report_answer(report,
                       "The best of %s owes some of its score to luck. If you pick %s for its %s, "
@@ -62,12 +65,14 @@ static void tell_only_winner(const Scorecard *card, const CardDetails *details, 
 }
 
 static void tabulate_winners(const Value *winners, Style style, Report *report) {
+    report_detail(report, true);
     View *view = report_table(report, "winners", winners,
                               "The best model, corrected for the luck of being picked");
     view_column(view, "data set", "dataset", STYLE_PLAIN);
     view_column(view, "best", "model", STYLE_PLAIN);
     view_column(view, "as measured", "naive.value", style);
     view_column(view, "to expect", "corrected", style);
+    report_detail(report, false);
 }
 
 /* Returns whether there is any. */
@@ -205,7 +210,9 @@ Status score_results(Context *context, const Results *results, const ScoreOption
     }
     if (!cards->metrics_were_chosen) { /* only now, so that their notes follow the metrics' */
         TRY(score_classifiers(context, results, &options->intervals, &findings));
+        report_detail(report, true);
         TRY(tell_details(context, &findings, report));
+        report_detail(report, false);
         TRY(note_miscalibration(context, &findings));
     }
     if (report_wants_figures(report)) {

@@ -5,6 +5,9 @@
 #include "commands/score/compute.h"
 #include "report/report.h"
 
+/* Up to so many models, several data sets are told in one grid. */
+enum { MAX_GRID_MODELS = 12 };
+
 /* Adds `results` to the report's root, and the answer and evidence to the report. */
 MUST_USE Status score_results(Context *context, const Results *results, const ScoreOptions *options,
                               Report *report);

@@ -25,12 +25,14 @@ void put_gap_test(Value *into, GapTest test, double level) {
 const char *describe_gap(Arena *arena, Gap gap, Scale scale) {
     const bool is_lower = gap.estimate.value < 0;
     const Estimate size = is_lower ? estimate_negated(gap.estimate) : gap.estimate;
-    return phrase(
-        arena, is_lower ? "%s lower than for the rest (%s)" : "%s higher than for the rest (%s)",
-        show(size.value, gap_style(scale)).text, show_interval(size, gap_style(scale)).text);
+    return phrase(arena,
+                  is_lower ? "%s lower than for the rest (%s)" : "%s higher than for the rest (%s)",
+                  show_like(size.value, size, gap_style(scale)).text,
+                  show_interval(size, gap_style(scale)).text);
 }
 
 void name_gap_method(Report *report, const char *subject, double factor) {
+    report_method_name(report, "gaps by MOVER, with Bonferroni's adjustment");
     report_method(report,
                   factor > 1 ? "%s set against the rest by MOVER with Bonferroni's adjustment, on "
                                "all out-of-fold rows, with the variance raised for shared training."

@@ -56,8 +56,8 @@ Status tell_missing(Context *context, const Results *results, bool is_unpaired, 
         report_answer(report, "Results are missing: %s. If they are failures, the rest flatter %s.",
                       counts, list.count == 1 ? "that model" : "those models");
     }
-    add_note(
-        context, NOTE_UNMATCHED,
+    add_with_gist(
+        context, NOTE_UNMATCHED, (Gist){.text = ""}, /* the answer has said it */
         "A missing result does not count as a failure. Run it again, or fill in the score that "
         "a failure gets.");
     return ASSAY_OK;

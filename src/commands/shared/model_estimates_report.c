@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include <math.h>
 
-enum { MAX_ROWS_SHOWN = 10 };
+enum { MAX_ROWS_SHOWN = 10, MAX_JUDGED_ON_SCREEN = 4 };
 
 /* Between two models, a lead in rating is a share of the votes. */
 static void tell_win_rate(const Context *context, const Ratings *ratings, Report *report) {
@@ -37,6 +37,9 @@ static void tell_votes(const Context *context, const Ratings *ratings, Report *r
                       show(ratings->first_side_share, STYLE_PERCENT).text,
                       show(ratings->first_side_share - side->estimate.value, STYLE_PERCENT).text);
     }
+    report_method_name(report, votes->design.clusters != NULL
+                                   ? "Bradley-Terry ratings"
+                                   : "Bradley-Terry ratings, taking the votes as independent");
     report_method(report,
                   votes->design.clusters != NULL
                       ? "Ratings are Bradley-Terry strengths by maximum likelihood, with a tie as "
@@ -112,6 +115,7 @@ static void tell_judge(const ModelEstimates *estimates, Report *report) {
     for (size_t place = 0; place < estimates->scores.model_count; place++) {
         put_review(estimates, (size_t)estimates->order[place], put_object(rows, NULL));
     }
+    report_detail(report, estimates->scores.model_count > MAX_JUDGED_ON_SCREEN);
     View *view = report_table(report, "judge", rows, "The judge, against the trusted labels");
     view_column(view, "model", "model", STYLE_PLAIN);
     view_column(view, "alone", "judge_mean", style);
@@ -124,11 +128,14 @@ static void tell_judge(const ModelEstimates *estimates, Report *report) {
     view_column(view, "labels", "labels", STYLE_PLAIN);
     view_column(view, "worth", "labels_worth", STYLE_PLAIN);
     view_limit(view, MAX_ROWS_SHOWN);
+    report_detail(report, false);
     if (estimates->scores.model_count == 1) {
         view_for(view, AUDIENCE_PROGRAMS);
         tell_one_judge(estimates, style, gap_style, report);
     }
     tell_judges_leader(estimates, style, report);
+    report_method_name(
+        report, "prediction-powered inference, taking the labelled items as a random sample");
     report_method(report,
                   "The judge's ratings were corrected by a random sample of trusted labels, by "
                   "prediction-powered inference with a tuned weight (Angelopoulos, Duchi and Zrnic "

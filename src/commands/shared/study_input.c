@@ -145,10 +145,12 @@ static Status group_copies(Context *context, Dataset *dataset) {
     TRY(column_as_labels(context, &rows, dataset->row_count, groups));
     dataset->groups = groups;
     dataset->groups_are_guessed = dataset->groups_are_copies = true;
-    add_reading(context,
-                "%s: %s rows have the features of an earlier one, so each row and its copies are "
-                "one group; ⟦--split-copies⟧ undoes that",
-                dataset->name, number_count(dataset->row_count - groups->level_count).text);
+    add_with_gist(context, NO_NOTE,
+                  (Gist){"each row and its copies are one group; ⟦--split-copies⟧ undoes that",
+                         dataset->name},
+                  "%s: %s rows have the features of an earlier one, so each row and its copies are "
+                  "one group; ⟦--split-copies⟧ undoes that",
+                  dataset->name, number_count(dataset->row_count - groups->level_count).text);
     return ASSAY_OK;
 }
 

@@ -21,7 +21,8 @@ static TrialKey key_of(const LearnerCache *cache, size_t slot) {
 
 static void pass_on_notes(Context *context, const Note *notes, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        journal_add(context->journal, (Note){notes[i].code, notes[i].text, context->task});
+        journal_add(context->journal,
+                    (Note){.code = notes[i].code, .text = notes[i].text, .task = context->task});
     }
 }
 

@@ -278,13 +278,17 @@ static void describe_log(Context *context, const LogTask *task, const Log *log) 
     const char *choice = has_choice ? phrase(context->arena, "; ⟦--value⟧ picks from %s",
                                              log_offers(context->arena, log))
                                     : "";
+    const Gist gist = {
+        phrase(context->arena, "%s logs, scored by '%s'%s", log->harness->name, name, choice),
+        phrase(context->arena, "%s on %s", log->model, task->name)};
     if (task->has_totals) {
-        add_reading(context, "%s: %s log of '%s' on '%s'; its total by '%s'%s", log->path,
-                    log->harness->name, log->model, task->name, name, choice);
+        add_with_gist(context, NO_NOTE, gist, "%s: %s log of '%s' on '%s'; its total by '%s'%s",
+                      log->path, log->harness->name, log->model, task->name, name, choice);
     } else {
-        add_reading(context, "%s: %s log of '%s' on '%s'; %s score%s by '%s'%s", log->path,
-                    log->harness->name, log->model, task->name,
-                    number_count(log->scored_count).text, plural(log->scored_count), name, choice);
+        add_with_gist(context, NO_NOTE, gist, "%s: %s log of '%s' on '%s'; %s score%s by '%s'%s",
+                      log->path, log->harness->name, log->model, task->name,
+                      number_count(log->scored_count).text, plural(log->scored_count), name,
+                      choice);
     }
 }
 

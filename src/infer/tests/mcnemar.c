@@ -108,6 +108,7 @@ const Method mcnemar_score_test = {
     .entry = {.name = "mcnemar-score",
               .summary = "on the items that one model alone gets right; the default for 0/1"},
     .title = "McNemar score test",
+    .symbol = "z",
     .source = "McNemar 1947, Tango 1998",
     .abilities = FOR_ITEMS | ONLY_PASS_FAIL,
     .prepare = pack_passes,
@@ -118,6 +119,7 @@ const Method mcnemar_score_test = {
 const Method mcnemar_test = {
     .entry = {.name = "mcnemar", .summary = "the exact form of mcnemar-score, which finds less"},
     .title = "exact McNemar test",
+    .symbol = "k",
     .source = "McNemar 1947",
     .abilities = FOR_ITEMS | ONLY_PASS_FAIL,
     .prepare = pack_passes,

@@ -60,6 +60,7 @@ static Status compute_dunn(Context *context, const Statistic *pair, const Sampli
 const Method nemenyi_test = {
     .entry = {.name = "nemenyi", .summary = "mean ranks over data sets, for all pairs at once"},
     .title = "Nemenyi test",
+    .symbol = "z",
     .source = "Nemenyi 1963",
     .abilities = FOR_DATASETS | ADJUSTS_ITSELF,
     .prepare = prepare_ranks,
@@ -72,6 +73,7 @@ const Method bonferroni_dunn_test = {
     .entry = {.name = "bonferroni-dunn",
               .summary = "mean ranks over data sets, for a baseline against the rest"},
     .title = "Bonferroni-Dunn test",
+    .symbol = "z",
     .source = "Dunn 1961",
     .abilities = FOR_DATASETS | ADJUSTS_ITSELF,
     .prepare = prepare_ranks,

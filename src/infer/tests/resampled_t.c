@@ -130,6 +130,7 @@ const Method five_by_two_f_test = {
     .entry = {.name = "5x2cv-f",
               .summary = "for five repeats of two folds; it uses all ten differences"},
     .title = "5x2cv F test",
+    .symbol = "F(10, 5)",
     .source = "Alpaydin 1999",
     .abilities = FOR_FOLDS | FOR_OVERLAP | ONLY_FIVE_BY_TWO,
     .applies = applies_as_able,

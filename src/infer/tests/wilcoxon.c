@@ -180,6 +180,7 @@ const Method wilcoxon_test = {
     .entry = {.name = "wilcoxon",
               .summary = "ranks the differences, so no outlier decides; the default for data sets"},
     .title = "Wilcoxon signed-rank test",
+    .symbol = "W",
     .source = "Wilcoxon 1945",
     .abilities = FOR_ITEMS | FOR_FOLDS | FOR_DATASETS | GIVES_SHIFT,
     .prepare = find_depth,

@@ -283,6 +283,7 @@ const Method wild_cluster_test = {
     .entry = {.name = "wild-cluster",
               .summary = "reweights whole clusters at random; the default from six clusters"},
     .title = "wild bootstrap test",
+    .symbol = "t",
     .source = "Cameron, Gelbach and Miller 2008, Webb 2023",
     .abilities = FOR_ITEMS | FOR_DATASETS | FOR_METRICS | FOR_WEIGHTS | FOR_CLUSTERS |
                  ALSO_UNPAIRED | ALLOWS_FOR_UNSEEN,

@@ -6,6 +6,7 @@
 #include "base/option_marks.h"
 #include "report/columns.h"
 #include "report/display.h"
+#include "report/formats/screen.h"
 
 enum { MAX_NOTES_OF_A_KIND = 3, MAX_INPUTS = 20 };
 
@@ -15,6 +16,7 @@ typedef struct Walk {
     Page page;
     const Markup *markup;
     bool all;
+    bool has_cut; /* the screen has left something out */
 } Walk;
 
 static Status add_safe(Arena *arena, TextList *list, const char *text) {
@@ -79,8 +81,11 @@ static Status write_verbatim(Walk *walk, const char *text) {
 static Status write_table(Walk *walk, const Block *block) {
     Arena *arena = walk->page.arena;
     Grid grid;
-    TRY(grid_of_view(walk->context, block->view, walk->all ? SIZE_MAX : block->view->row_limit,
-                     &grid));
+    const View *view = block->view;
+    TRY(walk->page.is_screen
+            ? grid_for_screen(walk->context, view, &grid)
+            : grid_of_view(walk->context, view, walk->all ? SIZE_MAX : view->row_limit, &grid));
+    walk->has_cut |= grid.hidden_row_count > 0 || grid.column_count < view->column_count;
     for (size_t i = 0; i < grid.column_count; i++) {
         GridColumn *column = &grid.columns[i];
         TRY(allocated(column->header = display_safe(arena, column->header)));
@@ -89,7 +94,15 @@ static Status write_table(Walk *walk, const Block *block) {
         }
     }
     TextList footnotes = {0};
-    TRY(add_omission(walk->context, &footnotes, grid.hidden_row_count, "row"));
+    const size_t hidden = grid.hidden_row_count;
+    if (walk->page.is_screen && hidden > 0) {
+        TRY(add_safe(arena, &footnotes,
+                     phrase(arena, "... and %s more row%s%s%s", number_count(hidden).text,
+                            plural(hidden), view->screen_rows != NULL ? "; these are " : "",
+                            view->screen_rows != NULL ? view->screen_rows : "")));
+    } else {
+        TRY(add_omission(walk->context, &footnotes, hidden, "row"));
+    }
     for (size_t i = 0; i < grid.footnotes.count; i++) {
         TRY(add_safe(arena, &footnotes, grid.footnotes.items[i]));
     }
@@ -100,13 +113,16 @@ static Status write_table(Walk *walk, const Block *block) {
 }
 
 static Status write_block(Walk *walk, const Block *block) {
+    const bool is_brief = walk->page.is_screen && block->screen_text != NULL;
+    const char *text = is_brief ? block->screen_text : block->text;
+    walk->has_cut |= is_brief;
     switch (block->kind) {
     case BLOCK_HEADING:
-        return write_prose(walk, PROSE_HEADING, block->text);
+        return write_prose(walk, PROSE_HEADING, text);
     case BLOCK_PARAGRAPH:
-        return write_prose(walk, PROSE_PARAGRAPH, block->text);
+        return write_prose(walk, PROSE_PARAGRAPH, text);
     case BLOCK_VERBATIM:
-        return write_verbatim(walk, spelt(walk->context, walk->report, block->text));
+        return write_verbatim(walk, spelt(walk->context, walk->report, text));
     default:
         return write_table(walk, block);
     }
@@ -181,6 +197,69 @@ static Status write_small_print(Walk *walk, const char *title, TextList items) {
     return items.count == 0 ? ASSAY_OK : walk->markup->list(&walk->page, title, items, false);
 }
 
+static Status write_labelled(Walk *walk, const char *label, const char *marked, bool is_warning) {
+    Arena *arena = walk->page.arena;
+    const char *text = options_spell(arena, marked, walk->context->spelling);
+    TRY(allocated(text));
+    TRY(allocated(text = display_safe(arena, text)));
+    if (*text != '\0') {
+        walk->markup->labelled(&walk->page, label, text, is_warning);
+    }
+    return ASSAY_OK;
+}
+
+static Status end_screen(Walk *walk) {
+    Arena *arena = walk->page.arena;
+    const Report *report = walk->report;
+    TextList notes = {0};
+    const char *input = NULL;
+    TRY(screen_notes(arena, report, &notes));
+    TRY(screen_input(arena, report, &input));
+    const char *method = screen_method(arena, report);
+    const bool has_more = walk->has_cut || report->methods.count > 1;
+    if (notes.count > 0 || *input != '\0' || *method != '\0' || has_more) {
+        leave_blank_line(&walk->page);
+    }
+    for (size_t i = 0; i < notes.count; i++) {
+        TRY(write_labelled(walk, "Note", notes.items[i], true));
+    }
+    TRY(write_labelled(walk, "Input", input, false));
+    TRY(write_labelled(walk, "Method", method, false));
+    TRY(write_labelled(walk, "More", has_more ? "⟦--format text:all=yes⟧" : "", false));
+    return arena_status(arena);
+}
+
+static bool is_detail_answer(const Report *report, const char *answer) {
+    for (size_t i = 0; i < report->detail_answers.count; i++) {
+        if (text_equal(report->detail_answers.items[i], answer)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status write_story(Walk *walk) {
+    const Report *report = walk->report;
+    for (size_t i = 0; i < assay_value_count(report->answer); i++) {
+        const char *answer = assay_value_text(assay_value_at(report->answer, i));
+        if (walk->page.is_screen && is_detail_answer(report, answer)) {
+            walk->has_cut = true;
+        } else {
+            TRY(write_prose(walk, PROSE_ANSWER, answer));
+        }
+    }
+    for (size_t i = 0; i < report->block_count; i++) {
+        const Block *at = &report->blocks[i];
+        if (block_is_shown(at) && walk->page.is_screen && at->is_detail) {
+            walk->has_cut = true;
+        } else if (block_is_shown(at)) {
+            TRY(write_block(walk, at));
+            walk->page.under_heading = at->kind == BLOCK_HEADING;
+        }
+    }
+    return ASSAY_OK;
+}
+
 Status write_document(Context *context, const Report *report, const Markup *markup,
                       const DocumentSettings *settings, Buffer *output) {
     Walk walk = {.context = context,
@@ -196,14 +275,10 @@ Status write_document(Context *context, const Report *report, const Markup *mark
         TRY(find_table(context, report, settings->table, AUDIENCE_PEOPLE, &table));
         return write_table(&walk, table);
     }
-    for (size_t i = 0; i < assay_value_count(report->answer); i++) {
-        TRY(write_prose(&walk, PROSE_ANSWER, assay_value_text(assay_value_at(report->answer, i))));
-    }
-    for (size_t i = 0; i < report->block_count; i++) {
-        if (block_is_shown(&report->blocks[i]) && (walk.all || !report->blocks[i].is_detail)) {
-            TRY(write_block(&walk, &report->blocks[i]));
-            walk.page.under_heading = report->blocks[i].kind == BLOCK_HEADING;
-        }
+    walk.page.is_screen = markup->labelled != NULL && !settings->all;
+    TRY(write_story(&walk));
+    if (walk.page.is_screen) {
+        return end_screen(&walk);
     }
     TRY(write_notes(&walk));
     TextList inputs = {0};

@@ -14,7 +14,7 @@ typedef struct DocumentSettings {
 
 #define SHOW_ALL_PARAMETER                           \
     PARAMETER(SWITCH, "all", DocumentSettings, all), \
-        .fallback = "no", .help = "show every row and note, however many"
+        .fallback = "no", .help = "show every table, row, note and method"
 
 #define ONE_TABLE_PARAMETER                            \
     PARAMETER(TEXT, "table", DocumentSettings, table), \
@@ -24,6 +24,7 @@ typedef struct Page {
     Arena *arena;
     Buffer *output;
     bool colour;
+    bool is_screen;
     bool under_heading; /* nothing has followed the last heading yet */
 } Page;
 
@@ -35,6 +36,9 @@ typedef struct Markup {
     Status (*verbatim)(const Page *page, TextList lines);
     Status (*table)(const Page *page, const char *title, Grid *grid);
     Status (*list)(const Page *page, const char *title, TextList items, bool is_warning);
+
+    /* Only for a format that fits a screen unless `all`: a note or a line of small print. */
+    void (*labelled)(const Page *page, const char *label, const char *text, bool is_warning);
 } Markup;
 
 MUST_USE Status write_document(Context *context, const Report *report, const Markup *markup,

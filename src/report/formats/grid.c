@@ -1,6 +1,7 @@
 /* Turning a view into cells. */
 #include "report/formats/grid.h"
 
+#include "base/sort.h"
 #include "report/style.h"
 #include <math.h>
 #include <string.h>
@@ -103,49 +104,122 @@ static Status read_cell(Arena *arena, const Value *row, const ViewColumn *source
     return ASSAY_OK;
 }
 
-static Status fill_column(Context *context, const View *view, size_t index, Estimate *numbers,
-                          Grid *grid) {
+/* The rows of a view that a grid shows, and scratch for one column of them. */
+typedef struct Selection {
+    const View *view;
+    size_t *rows;
+    Estimate *numbers;
+    Estimate *alike;
+} Selection;
+
+static Style style_at(const Selection *selection, size_t place, Style usual) {
+    const Value *row = assay_value_at(selection->view->rows, selection->rows[place]);
+    const Container *object = (const Container *)row;
+    return assay_value_count(row) > 0 && object->has_style ? object->style : usual;
+}
+
+/* The numbers of one style share their decimals. */
+static Status fill_numbers(Arena *arena, const Selection *selection, Style usual, Grid *grid,
+                           Cell *cells) {
+    for (size_t first = 0; first < grid->row_count; first++) {
+        if (cells[first].text != NULL) {
+            continue;
+        }
+        const Style style = style_at(selection, first, usual);
+        size_t count = 0;
+        for (size_t i = first; i < grid->row_count; i++) {
+            if (style_at(selection, i, usual) == style) {
+                selection->alike[count++] = selection->numbers[i];
+            }
+        }
+        const Precision precision = precision_of(selection->alike, count, style);
+        for (size_t i = first; i < grid->row_count; i++) {
+            if (cells[i].text == NULL && style_at(selection, i, usual) == style) {
+                TRY(fill_number(arena, grid, selection->numbers[i], precision, &cells[i]));
+            }
+        }
+    }
+    return ASSAY_OK;
+}
+
+static Status add_column(Context *context, const Selection *selection, const ViewColumn *source,
+                         Grid *grid) {
     Arena *arena = context->arena;
-    const ViewColumn *source = &view->columns[index];
-    GridColumn *column = &grid->columns[index];
+    const View *view = selection->view;
+    Estimate *numbers = selection->numbers;
+    GridColumn *column = &grid->columns[grid->column_count++];
     column->header = assay_report_spell(view->report, source->header, context->spelling);
     NEW(arena, column->cells, grid->row_count);
     for (size_t i = 0; i < grid->row_count; i++) {
         Scalar scratch;
-        const Value *value = view_cell(view, i, source, &scratch);
-        TRY(read_cell(arena, assay_value_at(view->rows, i), source, value, &column->cells[i],
-                      &numbers[i]));
-        column->cells[i].text =
-            assay_report_spell(view->report, column->cells[i].text, context->spelling);
+        const size_t row = selection->rows[i];
+        const Value *value = view_cell(view, row, source, &scratch);
+        Cell *cell = &column->cells[i];
+        TRY(read_cell(arena, assay_value_at(view->rows, row), source, value, cell, &numbers[i]));
+        cell->text = assay_report_spell(view->report, cell->text, context->spelling);
         numbers[i].reason = assay_report_spell(view->report, numbers[i].reason, context->spelling);
-        column->cells[i].value =
-            isnan(numbers[i].value) ? assay_value_number(value) : numbers[i].value;
-        column->is_numeric |= column->cells[i].text == NULL || is_count(value, source->style);
+        cell->value = isnan(numbers[i].value) ? assay_value_number(value) : numbers[i].value;
+        column->is_numeric |= cell->text == NULL || is_count(value, source->style);
     }
-    const Precision precision = precision_of(numbers, grid->row_count, source->style);
+    return fill_numbers(arena, selection, source->style, grid, column->cells);
+}
+
+static Status select_important(Arena *arena, const View *view, size_t count, size_t *rows) {
+    const size_t total = view_row_count(view);
+    double *keys = NULL;
+    int32_t *order = NULL;
+    bool *is_kept = NULL;
+    NEW(arena, keys, total);
+    NEW(arena, order, total);
+    NEW(arena, is_kept, total);
+    for (size_t row = 0; row < total; row++) {
+        keys[row] = -(double)((const Container *)assay_value_at(view->rows, row))->importance;
+    }
+    TRY(sort_order(arena, keys, total, order));
+    for (size_t place = 0; place < count; place++) {
+        is_kept[order[place]] = true;
+    }
+    for (size_t row = 0, place = 0; place < count; row++) {
+        rows[place] = row;
+        place += is_kept[row];
+    }
+    return ASSAY_OK;
+}
+
+static Status make_grid(Context *context, const View *view, size_t most_rows, bool is_screen,
+                        Grid *grid) {
+    Arena *arena = context->arena;
+    const size_t rows = view_row_count(view);
+    *grid = (Grid){.row_count = rows < most_rows ? rows : most_rows};
+    grid->hidden_row_count = rows - grid->row_count;
+    Selection selection = {.view = view};
+    NEW(arena, grid->columns, view->column_count);
+    NEW(arena, selection.rows, grid->row_count);
+    NEW(arena, selection.numbers, grid->row_count);
+    NEW(arena, selection.alike, grid->row_count);
     for (size_t i = 0; i < grid->row_count; i++) {
-        if (column->cells[i].text == NULL) {
-            const Container *row = (const Container *)assay_value_at(view->rows, i);
-            const bool has_style = assay_value_count((const Value *)row) > 0 && row->has_style;
-            TRY(fill_number(arena, grid, numbers[i],
-                            has_style ? precision_of(&numbers[i], 1, row->style) : precision,
-                            &column->cells[i]));
+        selection.rows[i] = i;
+    }
+    if (is_screen && view->screen_rows != NULL && grid->hidden_row_count > 0) {
+        TRY(select_important(arena, view, grid->row_count, selection.rows));
+    }
+    for (size_t i = 0; i < view->column_count; i++) {
+        if (!is_screen || !view->columns[i].is_detail) {
+            TRY(add_column(context, &selection, &view->columns[i], grid));
         }
     }
     return ASSAY_OK;
 }
 
 Status grid_of_view(Context *context, const View *view, size_t most_rows, Grid *grid) {
-    Arena *arena = context->arena;
+    return make_grid(context, view, most_rows, false, grid);
+}
+
+/* One more row takes no more room than saying that it was left out. */
+Status grid_for_screen(Context *context, const View *view, Grid *grid) {
+    const size_t most = view->screen_row_limit;
     const size_t rows = view_row_count(view);
-    *grid = (Grid){.column_count = view->column_count,
-                   .row_count = rows < most_rows ? rows : most_rows};
-    grid->hidden_row_count = rows - grid->row_count;
-    NEW(arena, grid->columns, grid->column_count);
-    Estimate *numbers = NULL;
-    NEW(arena, numbers, grid->row_count);
-    for (size_t i = 0; i < grid->column_count; i++) {
-        TRY(fill_column(context, view, i, numbers, grid));
-    }
-    return ASSAY_OK;
+    const size_t fitting = rows > 0 && rows - 1 <= most ? rows : most;
+    return make_grid(context, view, fitting < view->row_limit ? fitting : view->row_limit, true,
+                     grid);
 }

@@ -28,4 +28,7 @@ typedef struct Grid {
 /* Of the view's first `most_rows` rows. The grid borrows from the report. */
 MUST_USE Status grid_of_view(Context *context, const View *view, size_t most_rows, Grid *grid);
 
+/* Of the rows and columns that the screen has room for. */
+MUST_USE Status grid_for_screen(Context *context, const View *view, Grid *grid);
+
 #endif

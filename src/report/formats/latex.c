@@ -131,7 +131,7 @@ static Status write_list(const Page *page, const char *title, TextList items, bo
 }
 
 static Status render(Context *context, const Report *report, const void *settings, Buffer *output) {
-    static const Markup markup = {write_prose, write_verbatim, write_table, write_list};
+    static const Markup markup = {write_prose, write_verbatim, write_table, write_list, NULL};
     buffer_add(output, "% Needs \\usepackage{booktabs}\n");
     return write_document(context, report, &markup, settings, output);
 }

@@ -5,6 +5,8 @@
 #include "report/format.h"
 #include "report/formats/text_table.h"
 
+enum { LABEL_WIDTH = 8 };
+
 /* Later lines hang under the end of `lead`. */
 static void write_wrapped(const Page *page, const char *lead, const char *text, Tone tone) {
     tone_begin(page, tone);
@@ -58,8 +60,20 @@ static Status write_list(const Page *page, const char *title, TextList items, bo
     return ASSAY_OK;
 }
 
+static void write_labelled(const Page *page, const char *label, const char *text, bool is_warning) {
+    tone_begin(page, is_warning ? TONE_WARNING : TONE_FAINT);
+    buffer_format(page->output, "%-*s", LABEL_WIDTH, label);
+    if (is_warning) {
+        tone_end(page, TONE_WARNING);
+    }
+    display_wrap(page->output, text, LABEL_WIDTH, PAGE_WIDTH);
+    tone_end(page, is_warning ? TONE_PLAIN : TONE_FAINT);
+    buffer_add(page->output, "\n");
+}
+
 static Status render(Context *context, const Report *report, const void *settings, Buffer *output) {
-    static const Markup markup = {write_prose, write_verbatim, write_table, write_list};
+    static const Markup markup = {write_prose, write_verbatim, write_table, write_list,
+                                  write_labelled};
     return write_document(context, report, &markup, settings, output);
 }
 

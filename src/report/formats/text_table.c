@@ -1,5 +1,6 @@
 /* Laying a grid out in the width of the page. In turn, until it fits: prose in the last column is
- * wrapped, long names are shortened, and the columns are dealt into blocks. */
+ * wrapped, a long table on the screen loses its intervals, long names are shortened, and the
+ * columns are dealt into blocks. */
 #include "report/formats/text_table.h"
 
 #include "report/display.h"
@@ -9,7 +10,8 @@ enum {
     GAP = 2,
     NARROWEST_NAME = 22,
     NAME_IN_BLOCKS = 32, /* where the table must be split anyway */
-    NARROWEST_PROSE = 36
+    NARROWEST_PROSE = 36,
+    MAX_SCREEN_ROWS_IN_BLOCKS = 6
 };
 
 static const char interval_frame[] = " ( to )";
@@ -95,6 +97,21 @@ static Status shorten_to(Layout *layout, size_t name_width) {
     TRY(shorten_names(layout->page->arena, names, count, name_width));
     measure_columns(layout);
     return ASSAY_OK;
+}
+
+static Status drop_intervals(Layout *layout) {
+    Grid *grid = layout->grid;
+    bool had_any = false;
+    for (size_t i = 0; i < grid->column_count; i++) {
+        had_any |= layout->measures[i].low > 0;
+        for (size_t row = 0; row < grid->row_count; row++) {
+            grid->columns[i].cells[row].low = NULL;
+        }
+    }
+    measure_columns(layout);
+    return had_any ? text_list_add(layout->page->arena, &grid->footnotes,
+                                   "The intervals do not fit here: all=yes has them")
+                   : ASSAY_OK;
 }
 
 static Status fit_names(Layout *layout) {
@@ -192,6 +209,10 @@ Status write_grid(const Page *page, Grid *grid) {
     Layout layout = {.page = page, .grid = grid};
     NEW(page->arena, layout.measures, grid->column_count);
     measure_columns(&layout);
+    if (page->is_screen && grid->row_count > MAX_SCREEN_ROWS_IN_BLOCKS &&
+        table_width(&layout, NARROWEST_NAME) > PAGE_WIDTH) {
+        TRY(drop_intervals(&layout));
+    }
     TRY(fit_names(&layout));
     bool has_headers = false;
     for (size_t i = 0; i < grid->column_count; i++) {

@@ -1,6 +1,7 @@
 /* A table's columns and cells. */
 #include "report/tree.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,9 +18,11 @@ void view_column(View *view, const char *header, const char *path, Style style) 
                                       view->column_count + 1, sizeof *columns);
     if (columns != NULL) {
         view->columns = columns;
-        columns[view->column_count++] = (ViewColumn){.header = report_copy(report, header),
-                                                     .path = report_copy(report, path),
-                                                     .style = style};
+        columns[view->column_count++] =
+            (ViewColumn){.header = report_copy(report, header),
+                         .path = report_copy(report, path),
+                         .style = style,
+                         .is_detail = report->adds_detail && !view->is_detail};
     }
 }
 
@@ -48,6 +51,19 @@ void put_style(Value *row, Style style) {
 void view_limit(View *view, size_t rows) {
     if (view != NULL) {
         view->row_limit = rows;
+    }
+}
+
+void view_screen_limit(View *view, size_t rows, const char *which) {
+    if (view != NULL) {
+        view->screen_row_limit = rows;
+        view->screen_rows = which;
+    }
+}
+
+void put_importance(Value *row, double importance) {
+    if (row != NULL) {
+        ((Container *)row)->importance = (float)fmin(fmax(importance, -FLT_MAX), FLT_MAX);
     }
 }
 

@@ -283,10 +283,11 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
     Arena *arena = context->arena;
     const Table *table = file->table;
     Buffer line = {.arena = arena};
-    buffer_format(&line, "%s: %s, %s row%s; actual '%s', %s", table->source,
+    buffer_format(&line, "%s: %s, %s row%s; ", table->source,
                   is_weka_predictions(table) ? "Weka's predictions" : table->format,
-                  number_count(table->row_count).text, plural(table->row_count),
-                  file->columns[SHEET_ACTUAL]->name, summary);
+                  number_count(table->row_count).text, plural(table->row_count));
+    const size_t roles_start = line.length;
+    buffer_format(&line, "actual '%s', %s", file->columns[SHEET_ACTUAL]->name, summary);
     TextList predicted = {0};
     TextList scores = {0};
     TextList ignored = {0};
@@ -332,7 +333,7 @@ static Status describe_file(Context *context, const Sheet *file, const char *sum
     add_columns(&line, "ignored", &ignored);
     const char *text = NULL;
     TRY(buffer_finish(&line, &text));
-    add_reading(context, "%s", text);
+    add_with_gist(context, NO_NOTE, (Gist){text + roles_start, table->source}, "%s", text);
     return ASSAY_OK;
 }
 

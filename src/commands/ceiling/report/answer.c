@@ -48,7 +48,7 @@ static void tell_ceiling(const CeilingCheck *check, Buffer *text) {
                   "Ceiling effect: these %ss are too easy for a better model to stand out. The "
                   "two leaders average %s, and the best possible is %s.",
                   task_noun(check), leaders_average(text->arena, check),
-                  score(check, check->ceiling.top).text);
+                  show(check->ceiling.top, score_style(check)).text);
 }
 
 static void tell_apart(const CeilingCheck *check, Buffer *text) {
@@ -217,23 +217,23 @@ void ceiling_advise(Arena *arena, const CeilingCheck *check, Report *report) {
     const Review *review = &check->review;
     const char *advice = advice_for(arena, check);
     if (broken_count(check) > review->reversed_count) {
-        report_paragraph(report,
-                         broken_count(check) == 1
-                             ? "Next: review %s item that looks broken; then %s."
-                             : "Next: review the items that look broken, about %s; then %s.",
-                         number_count(broken_count(check)).text, advice);
+        report_answer(report,
+                      broken_count(check) == 1
+                          ? "Next: review %s item that looks broken; then %s."
+                          : "Next: review the items that look broken, about %s; then %s.",
+                      number_count(broken_count(check)).text, advice);
     } else if (review->reversed_count > 0) {
-        report_paragraph(report, "Next: check the %ss that favour weaker models; then %s.",
-                         task_noun(check), advice);
+        report_answer(report, "Next: check the %ss that favour weaker models; then %s.",
+                      task_noun(check), advice);
     } else if (review->failed_count > 0 && check->ceiling.rule != RULE_FLOOR) {
-        report_paragraph(report,
-                         review->failed_count == 1
-                             ? "Next: %s. Every able model fails %s item, which may be hard or "
-                               "broken: ⟦--format csv:table=review⟧ lists it."
-                             : "Next: %s. Every able model fails %s items, which may be hard or "
-                               "broken: ⟦--format csv:table=review⟧ lists them.",
-                         advice, number_count(review->failed_count).text);
+        report_answer(report,
+                      review->failed_count == 1
+                          ? "Next: %s. Every able model fails %s item, which may be hard or "
+                            "broken: ⟦--format csv:table=review⟧ lists it."
+                          : "Next: %s. Every able model fails %s items, which may be hard or "
+                            "broken: ⟦--format csv:table=review⟧ lists them.",
+                      advice, number_count(review->failed_count).text);
     } else {
-        report_paragraph(report, "Next: %s.", advice);
+        report_answer(report, "Next: %s.", advice);
     }
 }

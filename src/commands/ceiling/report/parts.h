@@ -21,11 +21,11 @@ static inline Style difference_style(const CeilingCheck *check) {
 }
 
 static inline NumberText score(const CeilingCheck *check, double value) {
-    return show(value, score_style(check));
+    return show_like(value, check->ceiling.bound, score_style(check));
 }
 
 static inline NumberText difference(const CeilingCheck *check, double value) {
-    return show(value, difference_style(check));
+    return show_like(value, check->ceiling.gap, difference_style(check));
 }
 
 /* The items that look broken, as a whole number. */

@@ -8,6 +8,30 @@
 
 enum { MAX_NAMES_SHOWN = 3 };
 
+static NumberText statistic_text(double statistic) {
+    return statistic == round(statistic) && statistic > 0 ? number_label(statistic)
+                                                          : number_fixed(statistic, 2);
+}
+
+/* "t(9) = 2.31, ", without its sign. Empty where the p-value rests on no such statistic. */
+static const char *describe_statistic(Arena *arena, const Inference *result) {
+    const double size = fabs(result->statistic);
+    if (!isfinite(size) || result->method == NULL) {
+        return "";
+    }
+    if (result->method->symbol != NULL) {
+        return phrase(arena, "%s = %s, ", result->method->symbol, statistic_text(size).text);
+    }
+    const double df = t_degrees_of_freedom(result);
+    if (isnan(df)) {
+        return "";
+    }
+    return isinf(df) ? phrase(arena, "z = %s, ", number_fixed(size, 2).text)
+                     : phrase(arena, "t(%s) = %s, ",
+                              number_fixed(df, df < 100 && fabs(df - round(df)) > 0.05).text,
+                              number_fixed(size, 2).text);
+}
+
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair) {
     if (is_bayesian(comparison->test)) {
         return phrase(arena, "probability %s of being the better",
@@ -38,7 +62,8 @@ static const char *describe_basis(Arena *arena, const Comparison *comparison) {
 }
 
 static const char *describe_test(Arena *arena, const Comparison *comparison, const Pair *pair) {
-    return phrase(arena, "%s, %s", describe_basis(arena, comparison),
+    return phrase(arena, "%s, %s%s", describe_basis(arena, comparison),
+                  describe_statistic(arena, &pair->result),
                   describe_strength(arena, comparison, pair));
 }
 
@@ -61,18 +86,30 @@ static const char *describe_rival(Arena *arena, const Comparison *comparison, si
                : name;
 }
 
+/* A score or a difference, to the decimals that the pair's interval warrants. */
+static NumberText show_for(const Pair *pair, double value, Style style) {
+    return style == STYLE_PERCENT ? show(value, style)
+                                  : show_like(value, tested_difference(&pair->result), style);
+}
+
 /* "accuracy 85% against 83%" */
 static const char *describe_means(Arena *arena, const Comparison *comparison, const Pair *pair) {
     const Scale scale = comparison->scores.scale;
     const Estimate *means = comparison->means;
-    const NumberText a = show(means[pair->a].value, score_style(comparison));
+    const Style style = score_style(comparison);
+    NumberText a = show_for(pair, means[pair->a].value, style);
+    NumberText b = show_for(pair, means[pair->b].value, style);
+    if (text_equal(a.text, b.text)) {
+        a = show(means[pair->a].value, style);
+        b = show(means[pair->b].value, style);
+    }
     if (fabs(pair->result.estimate.value) <=
         rounding_slack(means[pair->a].value, means[pair->b].value)) {
         return phrase(arena, "%s %s for both", scale.name, a.text);
     }
     return phrase(arena,
                   scale.lower_is_better ? "%s %s against %s; lower is better" : "%s %s against %s",
-                  scale.name, a.text, show(means[pair->b].value, score_style(comparison)).text);
+                  scale.name, a.text, b.text);
 }
 
 /* Tells the lead that the test is about. */
@@ -82,7 +119,7 @@ static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pai
     const char *noun = scores_task_noun(&comparison->scores);
     const char *rival = describe_rival(text->arena, comparison, pair->b);
     const NumberText lead =
-        show(fabs(pair_gain(comparison, pair).value), difference_style(comparison));
+        show_for(pair, fabs(pair_gain(comparison, pair).value), difference_style(comparison));
     const bool is_shift = pair->result.shift.method != NULL;
     if (!has_lead(comparison, pair) && is_shift) {
         buffer_format(text, "Neither %s nor %s is ahead on a typical %s (mean %s).",
@@ -111,6 +148,22 @@ static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pai
     }
 }
 
+static void add_interval(Buffer *text, const Comparison *comparison, const Pair *pair) {
+    const Estimate lead = pair_gain(comparison, pair);
+    if (isnan(lead.low) || comparison->test->critical_difference != NULL) {
+        return;
+    }
+    const bool is_loss = pair->a != comparison->focus[0] && pair->result.shift.method == NULL;
+    buffer_format(text,
+                  is_adjusted(comparison) ? " The unadjusted %s%% interval for the %s is %s."
+                                          : " The %s%% interval for the %s is %s.",
+                  level_text(comparison).text,
+                  !has_lead(comparison, pair) ? "difference"
+                  : is_loss                   ? "loss"
+                                              : "lead",
+                  show_interval(lead, difference_style(comparison)).text);
+}
+
 static void add_real_difference(Buffer *text, const Comparison *comparison, const Pair *pair) {
     const bool favours_a = pair_favours_a(comparison, pair);
     const char *test = describe_test(text->arena, comparison, pair);
@@ -122,16 +175,7 @@ static void add_real_difference(Buffer *text, const Comparison *comparison, cons
         return;
     }
     buffer_format(text, " That is more than chance would explain (%s).", test);
-    const Estimate lead = pair_gain(comparison, pair);
-    if (!isnan(lead.low) && comparison->test->critical_difference == NULL) {
-        buffer_format(text,
-                      is_adjusted(comparison) ? " The unadjusted %s%% interval for the %s is %s."
-                                              : " The %s%% interval for the %s is %s.",
-                      level_text(comparison).text,
-                      pair->a != comparison->focus[0] && pair->result.shift.method == NULL ? "loss"
-                                                                                           : "lead",
-                      show_interval(lead, difference_style(comparison)).text);
-    }
+    add_interval(text, comparison, pair);
 }
 
 /* What a test that found nothing could have missed. */
@@ -150,7 +194,7 @@ static const char *describe_power(Arena *arena, const Comparison *comparison, co
     if (isnan(pair->detectable)) {
         return phrase(arena, "these %ss cannot say how large a difference was missed", noun);
     }
-    const NumberText size = show(pair->detectable, difference_style(comparison));
+    const NumberText size = show_for(pair, pair->detectable, difference_style(comparison));
     return is_adjusted(comparison)
                ? phrase(arena,
                         "among %s pairs, the test could well miss a true difference of up to %s",
@@ -263,6 +307,7 @@ static void add_leading_pair(Buffer *text, const Comparison *comparison) {
                                                   : " One could still be the better (%s): %s.",
                       describe_test(text->arena, comparison, &pair),
                       describe_power(text->arena, comparison, &pair));
+        add_interval(text, comparison, &pair);
     }
     if (is_of_totals(comparison) && !isnan(pair.p_adjusted)) {
         buffer_add(text, " Totals cannot be paired, so scores by item would give a sharper test.");
@@ -272,12 +317,13 @@ static void add_leading_pair(Buffer *text, const Comparison *comparison) {
 static void add_record(Buffer *text, const Comparison *comparison) {
     const Pair pair = focus_pair(comparison);
     const char *const *models = comparison->scores.models;
-    buffer_format(text,
-                  "Tested on each data set's own folds, %s beats %s on %s, loses on %s, and cannot "
-                  "be told from it on %s. ",
-                  models[pair.a], models[pair.b], number_count(pair.wins).text,
-                  number_count(pair.losses).text,
-                  number_count(comparison->part_count - pair.wins - pair.losses).text);
+    buffer_format(
+        text,
+        "On each data set's own folds, %s beats %s on %s, loses on %s, and is not shown to "
+        "differ on %s.",
+        models[pair.a], models[pair.b], number_count(pair.wins).text,
+        number_count(pair.losses).text,
+        number_count(comparison->part_count - pair.wins - pair.losses).text);
 }
 
 static void add_fragility(Buffer *text, const Comparison *comparison) {
@@ -287,7 +333,8 @@ static void add_fragility(Buffer *text, const Comparison *comparison) {
     const char *leader = comparison->scores.models[comparison->leading[0]];
     buffer_format(text, "The %s that moves the mean gap most is %s: without it, %s is %s by %s. ",
                   fragility->unit, fragility->most_influential, leader,
-                  gain < 0 ? "behind" : "ahead", show(fabs(gain), style).text);
+                  gain < 0 ? "behind" : "ahead",
+                  show_like(fabs(gain), leading_pair(comparison).result.estimate, style).text);
     if (fragility->decisive.count > 0) {
         buffer_format(text,
                       fragility->decisive.count > 1
@@ -329,6 +376,23 @@ static Status add_best_group(Buffer *text, const Comparison *comparison) {
     return ASSAY_OK;
 }
 
+/* ": a beats c, b beats c", if the pairs that differ are few. */
+static void add_winning_pairs(Buffer *text, const Comparison *comparison) {
+    const char *const *models = comparison->scores.models;
+    const char *verb = scale_has_direction(comparison->scores.scale) ? "beats" : "differs from";
+    const size_t count = comparison->significant_count;
+    for (size_t index = 0, told = 0;
+         count <= MAX_NAMES_SHOWN && told < count && index < comparison->pair_count; index++) {
+        const Pair *pair = &comparison->pairs[index];
+        if (pair->significant) {
+            const bool favours_a = pair_favours_a(comparison, pair);
+            buffer_format(text, "%s %s %s %s", told++ == 0 ? ":" : ",",
+                          models[favours_a ? pair->a : pair->b], verb,
+                          models[favours_a ? pair->b : pair->a]);
+        }
+    }
+}
+
 /* How the models stand as a whole. */
 static Status add_ranking(Buffer *text, const Comparison *comparison) {
     const size_t found = comparison->significant_count;
@@ -350,16 +414,19 @@ static Status add_ranking(Buffer *text, const Comparison *comparison) {
                       comparison->copy_count == 1 ? "repeats" : "repeat");
     }
     if (comparison->omnibus_name != NULL) {
-        buffer_format(
-            text,
-            is_significant(comparison->omnibus.p, comparison->level)
-                ? "Taken together, the models differ by more than chance (%s, %s). "
-                : "Taken together, the models differ no more than chance could explain (%s, %s). ",
-            omnibus_title(comparison), describe_p(text->arena, comparison->omnibus.p));
+        buffer_format(text,
+                      is_significant(comparison->omnibus.p, comparison->level)
+                          ? "As a whole they differ (%s, χ²(%zu) = %s, %s). "
+                          : "As a whole they are not shown to differ (%s, χ²(%zu) = %s, %s). ",
+                      omnibus_title(comparison), comparison->scores.model_count - 1,
+                      number_fixed(comparison->omnibus.statistic, 2).text,
+                      describe_p(text->arena, comparison->omnibus.p));
     }
-    buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ.",
+    buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ",
                   found == 0 ? "none" : number_count(found).text, pairs.text,
                   found > 1 ? "are" : "is");
+    add_winning_pairs(text, comparison);
+    buffer_add(text, ".");
     return ASSAY_OK;
 }
 
@@ -395,11 +462,15 @@ Status comparison_answer(Arena *arena, const Comparison *comparison, Report *rep
     TRY(answer_for_parts(arena, comparison, report));
     if (comparison->fold_test != NULL) {
         add_record(&text, comparison);
+        report_detail(report, comparison->pair_count > 1);
+        end_paragraph(&text, report);
     }
     if (comparison->fragility.unit != NULL && comparison->average.task_count == 0) {
         add_fragility(&text, comparison);
+        report_detail(report, comparison->fragility.decisive.count == 0);
+        end_paragraph(&text, report);
     }
-    end_paragraph(&text, report);
+    report_detail(report, false);
     if (comparison->rank_intervals != NULL &&
         (comparison->scores.task_count > 1 || is_of_totals(comparison))) {
         TRY(add_ranking(&text, comparison));

@@ -1,6 +1,7 @@
 /* A comparison's tables and its statement of method. */
 #include "commands/compare/report/parts.h"
 
+#include "commands/score/report.h"
 #include "report/section.h"
 #include <string.h>
 
@@ -48,6 +49,7 @@ static void put_contrast(const Comparison *comparison, size_t a, size_t b, Value
     Value *row = put_object(rows, NULL);
     put_text(row, "a", comparison->scores.models[a]);
     put_text(row, "b", comparison->scores.models[b]);
+    put_number(row, "mean", comparison->means[a].value);
     put_finding(comparison, &pair, row);
 }
 
@@ -80,6 +82,8 @@ static View *tabulate_pairs(Arena *arena, const Comparison *comparison, Report *
     view_column(view, "model", "a", STYLE_PLAIN);
     if (shows_all) {
         view_column(view, "against", "b", STYLE_PLAIN);
+    } else if (comparison->baseline != NO_MODEL) {
+        view_column(view, scores->scale.name, "mean", score_style(comparison));
     }
     view_finding(view, comparison);
     view_limit(view, MAX_ROWS_SHOWN);
@@ -175,6 +179,7 @@ static void state_methods(Arena *arena, const Comparison *comparison, Report *re
             arena, "%s, with %s", method,
             adjustments[is_adjusted(comparison) ? comparison->options->adjust : ADJUST_NONE]);
     }
+    report_method_name(report, "%s", method);
     if (comparison->omnibus_name != NULL) {
         report_method(report, "Models were compared by %s, then in pairs by the %s.",
                       omnibus_title(comparison), method);
@@ -193,6 +198,26 @@ static void state_methods(Arena *arena, const Comparison *comparison, Report *re
     }
 }
 
+typedef enum MainTable { MAIN_NONE, MAIN_MODELS, MAIN_PAIRS, MAIN_PARTS } MainTable;
+
+/* The one that the screen shows, beside any of subgroups. A run shows its own scores. */
+static MainTable main_table(const Comparison *comparison, bool stands_alone) {
+    const bool has_many = comparison->pair_count > 1;
+    if (comparison->prices != NULL) {
+        return MAIN_MODELS;
+    }
+    if (has_many && comparison->baseline != NO_MODEL && !lacks_errors(comparison)) {
+        return MAIN_PAIRS;
+    }
+    if (!stands_alone) {
+        return comparison->scores.model_count > MAX_GRID_MODELS ? MAIN_MODELS : MAIN_NONE;
+    }
+    if (!has_many && comparison->part_count > 0) {
+        return comparison->scores.subgroup_count > 0 ? MAIN_NONE : MAIN_PARTS;
+    }
+    return MAIN_MODELS;
+}
+
 Status comparison_evidence(Arena *arena, const Comparison *comparison, const Value *pairs,
                            bool stands_alone, Report *report) {
     /* Of two models with an average, the first row of the table of tasks says the rest. */
@@ -201,19 +226,23 @@ Status comparison_evidence(Arena *arena, const Comparison *comparison, const Val
     if (stands_alone) {
         export_pairs(comparison, pairs, report);
     }
+    const MainTable first = main_table(comparison, stands_alone);
+    report_detail(report, first != MAIN_MODELS);
     if (report_in_section(report) ? comparison->rank_intervals != NULL
                                   : stands_alone || has_friedman(comparison)) {
         View *view = tabulate_models(comparison, report);
         view_for(view,
                  is_brief && comparison->prices == NULL ? AUDIENCE_PROGRAMS : AUDIENCE_PEOPLE);
     }
+    report_detail(report, first != MAIN_PAIRS);
     /* Of two models, the answer already says nearly all that the table does. */
     if ((stands_alone || comparison->pair_count > 1) && !lacks_errors(comparison)) {
         View *view = tabulate_pairs(arena, comparison, report);
         view_for(view, is_brief ? AUDIENCE_PROGRAMS : AUDIENCE_PEOPLE);
     }
+    report_detail(report, false);
     if (stands_alone || comparison->fold_test == NULL) {
-        TRY(tabulate_parts(arena, comparison, report));
+        TRY(tabulate_parts(arena, comparison, first == MAIN_PARTS, report));
     }
     TRY(stands_alone ? tabulate_flips(arena, comparison, report) : ASSAY_OK);
     if (is_of_totals(comparison) ? !lacks_errors(comparison) : comparison->scores.task_count > 1) {

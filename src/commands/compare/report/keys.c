@@ -1,6 +1,7 @@
 /* A comparison's keys, as JSON shows them. */
 #include "commands/compare/report/parts.h"
 #include "commands/shared/gaps_report.h"
+#include "infer/bounds.h"
 
 #include <math.h>
 
@@ -37,6 +38,14 @@ void put_model(const Comparison *comparison, size_t model, Value *list) {
         put_text(rank, "method", "pairwise");
         put_boolean(row, "in_best_group", interval->may_be_best);
     }
+}
+
+double t_degrees_of_freedom(const Inference *result) {
+    const bool is_t =
+        result->method != NULL && result->method->symbol == NULL && result->df > 0 &&
+        isfinite(result->statistic) &&
+        fabs(two_sided_p(result->statistic, result->df) - result->p) <= 1e-6 * result->p;
+    return is_t ? result->df : NAN;
 }
 
 void put_strength(const Comparison *comparison, const Pair *pair, Value *row) {
@@ -92,6 +101,9 @@ static void put_pair(const void *source, size_t index, Value *list) {
              : result->reason == NULL  ? result->method->entry.name
                                        : NULL);
     put_number_or_reason(row, "statistic", result->statistic, result->reason);
+    if (isfinite(t_degrees_of_freedom(result))) {
+        put_number(row, "df", result->df);
+    }
     put_number_or_reason(row, "p", result->p, result->reason);
     put_strength(comparison, pair, row);
     put_boolean(row, "significant", pair->significant);

@@ -23,6 +23,10 @@ static inline const char *order_phrase(Scale scale) {
     return scale.is_descriptive ? "highest first" : "best first";
 }
 
+/* Infinite for a z. NaN unless the p-value is that of the statistic as a t, which it is not after
+ * resampling, or where a floor was put under the standard error. */
+double t_degrees_of_freedom(const Inference *result);
+
 /* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair);
 
@@ -62,7 +66,8 @@ MUST_USE Status list_parts(Arena *arena, const Comparison *comparison, bool of_s
 
 /* The pair in focus within each part: a paragraph of the answer, and the tables. */
 MUST_USE Status answer_for_parts(Arena *arena, const Comparison *comparison, Report *report);
-MUST_USE Status tabulate_parts(Arena *arena, const Comparison *comparison, Report *report);
+MUST_USE Status tabulate_parts(Arena *arena, const Comparison *comparison, bool tasks_are_main,
+                               Report *report);
 
 /* The table `flips`, of the items that the pair in focus scores differently. */
 MUST_USE Status tabulate_flips(Arena *arena, const Comparison *comparison, Report *report);

@@ -148,6 +148,7 @@ static void tabulate_list(Arena *arena, const Comparison *comparison, const Part
         const Pair pair = focus_pair(comparison);
         Value *row = put_object(rows, NULL);
         put_text(row, "name", "(average)");
+        put_importance(row, 2);
         put_change(arena, comparison, &pair, row);
     }
     const Comparison *typical = comparison;
@@ -162,6 +163,7 @@ static void tabulate_list(Arena *arena, const Comparison *comparison, const Part
         put_text(row, "name", part->name);
         if (part->has_focus) {
             put_change(arena, part->within, &part->pair, row);
+            put_importance(row, part->pair.significant);
         } else {
             put_text(row, "verdict", "not tested");
         }
@@ -204,14 +206,18 @@ static void tabulate_list(Arena *arena, const Comparison *comparison, const Part
     view_for(view, AUDIENCE_PEOPLE);
     const size_t most = comparison->pair_count > 1 && !are_sets ? MAX_ROWS_SHOWN : MAX_PARTS_SHOWN;
     view_limit(view, most + has_average);
+    view_screen_limit(view, MAX_ROWS_SHOWN + has_average, "the clearest and largest changes");
 }
 
-Status tabulate_parts(Arena *arena, const Comparison *comparison, Report *report) {
+Status tabulate_parts(Arena *arena, const Comparison *comparison, bool tasks_are_main,
+                      Report *report) {
     for (size_t of_subgroups = 0; of_subgroups < 2; of_subgroups++) {
         PartList list;
         TRY(list_parts(arena, comparison, of_subgroups, &list));
         if (list.count > 0) {
+            report_detail(report, !of_subgroups && !tasks_are_main);
             tabulate_list(arena, comparison, &list, report);
+            report_detail(report, false);
         }
     }
     return ASSAY_OK;

@@ -185,11 +185,13 @@ static void add_held_out_outcome(Buffer *text, const RocFindings *findings) {
     const Stability *held = &findings->stability;
     if (findings->tells_costs && findings->advice == ADVICE_USE_BEST) {
         buffer_format(text, " On new data, expect a cost of %s a case (%s). That beats %s.",
-                      plain(held->cost.value).text, show_interval(held->cost, STYLE_PLAIN).text,
+                      show_like(held->cost.value, held->cost, STYLE_PLAIN).text,
+                      show_interval(held->cost, STYLE_PLAIN).text,
                       trivial_text(text->arena, &findings->choice));
     } else if (findings->tells_costs) {
         buffer_format(text, " On new data, expect a cost of %s a case (%s).",
-                      plain(held->cost.value).text, show_interval(held->cost, STYLE_PLAIN).text);
+                      show_like(held->cost.value, held->cost, STYLE_PLAIN).text,
+                      show_interval(held->cost, STYLE_PLAIN).text);
     }
     if (findings->choice.conditions.has_limit && !isnan(held->precision.value)) {
         const Estimate whole = {.value = 1};

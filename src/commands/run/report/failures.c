@@ -124,7 +124,9 @@ Status report_failures(Context *context, const RunResults *results, Report *repo
     if (log == NULL || log->count == 0) {
         return ASSAY_OK;
     }
+    report_detail(report, true);
     report_heading(report, "Failures");
+    report_detail(report, false);
     Value *list = put_list(report_root(report), "failures");
     for (size_t first = 0, end = 0; first < log->count; first = end) {
         const size_t learner = job_learner(log->items[first].job);

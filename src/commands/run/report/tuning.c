@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MAX_NAMED_SETTINGS = 6 };
+enum { MAX_NAMED_SETTINGS = 6, MAX_TUNED_ON_SCREEN = 3 };
 
 static const SpecGrid *grid_of(const LearnerResult *tuned) {
     return tuned->record->learner.spec->grid;
@@ -145,10 +145,12 @@ static void explain_tuning(Context *context, const RunResults *results, Report *
                  "Settings were chosen on the plan's validation part, so ⟦--inner-plan⟧ had no "
                  "bearing on the estimates. Leave out validation= to tune by it.");
     }
-    add_note(context, NOTE_OPTIMISTIC,
-             "A grid's optimistic best is picked by looking at the test rows, so it counts luck as "
-             "skill, and the more so the larger the grid. Report the tuned figure, whose settings "
-             "were chosen without them.");
+    report_method_name(report, "tuning within each training set");
+    add_with_gist(
+        context, NOTE_OPTIMISTIC, (Gist){.text = ""}, /* as that figure is detail */
+        "A grid's optimistic best is picked by looking at the test rows, so it counts luck as "
+        "skill, and the more so the larger the grid. Report the tuned figure, whose settings "
+        "were chosen without them.");
 }
 
 Status report_tuning(Context *context, const RunResults *results, Report *report) {
@@ -168,13 +170,16 @@ Status report_tuning(Context *context, const RunResults *results, Report *report
     if (count == 0) {
         return ASSAY_OK;
     }
+    report_detail(report, true);
     show_estimates(results, rows, count == run_count ? model : NULL, report);
     size_t shown = 0;
     for (const LearnerResult *at = results->items; run_count == 1 && at < end; at++) {
         if (grid_of(at) != NULL && shown++ < MAX_SHOWN_ROWS) {
+            report_detail(report, shown > MAX_TUNED_ON_SCREEN);
             show_choices(context->arena, at, report);
         }
     }
+    report_detail(report, false);
     explain_tuning(context, results, report);
     return ASSAY_OK;
 }

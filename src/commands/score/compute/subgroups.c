@@ -139,7 +139,8 @@ static Status join_notes(Context *context, const Remarks *remarks) {
                           plural(count - MAX_JOINED_TEXTS));
         }
         if (count > 0) {
-            journal_add(context->journal, (Note){code, buffer_text(&text), context->task});
+            journal_add(context->journal,
+                        (Note){.code = code, .text = buffer_text(&text), .task = context->task});
         }
     }
     return ASSAY_OK;

@@ -50,7 +50,7 @@ static bool is_a_models_name(const Scorecards *cards, const char *name) {
 static const char *describe_value(const Context *context, const Scorecard *card,
                                   const CardEntry *entry) {
     const Style style = card_entry_style(entry);
-    const NumberText value = show(entry->estimate.value, style);
+    const NumberText value = show_like(entry->estimate.value, entry->estimate, style);
     return isnan(entry->estimate.low)
                ? phrase(context->arena, "%s, %s", value.text, card->basis)
                : phrase(context->arena, "%s (%s%% interval %s), %s", value.text,
@@ -156,7 +156,9 @@ Status tell_answer(const Overview *overview) {
         !report_in_section(overview->report)) {
         buffer_add(&words, " ⟦`assay compare`⟧ tells which differences are real.");
     }
+    report_detail(overview->report, cards->comparison_follows); /* which names the leader */
     report_answer(overview->report, "%s", buffer_text(&words));
+    report_detail(overview->report, false);
     report_average(&cards->average, cards->items[cards->count - 1].entries->scale, overview->report,
                    report_root(overview->report));
     return ASSAY_OK;

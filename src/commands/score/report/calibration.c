@@ -133,16 +133,19 @@ void tell_calibration(const DetailsReport *details) {
     if (details->whose != NULL) {
         show_summaries(details, event);
         show_bins(details, event);
-        report_detail(details->report, true);
         show_parts(details, event);
-        report_detail(details->report, false);
     }
 }
+
+static const double LEAST_TOLD_SHARE = 1e-6;
 
 /* Two digits tell a fault well enough. */
 static const char *percent(Arena *arena, double share) {
     const double rest = fmin(share, 1 - share);
-    const int decimals = rest > 0 && rest < 0.1 ? (int)fmin(-floor(log10(rest)) - 1, 8) : 0;
+    if (rest > 0 && rest < LEAST_TOLD_SHARE) {
+        return share < 0.5 ? "under 0.0001%" : "over 99.9999%";
+    }
+    const int decimals = rest > 0 && rest < 0.1 ? (int)-floor(log10(rest)) - 1 : 0;
     return phrase(arena, "%s%%", number_fixed(100 * share, decimals).text);
 }
 

@@ -57,6 +57,25 @@ static Status name_class_averages(const Overview *overview) {
     return ASSAY_OK;
 }
 
+/* That of the first metric, which the answer is about. */
+static void name_leading_method(const Overview *overview, bool is_only) {
+    const char *metric = card_entry_name(overview->shown[0]);
+    const Scorecard *last = &overview->cards->items[overview->cards->count - 1];
+    const Scorecard *card = last->is_overall ? last : &overview->cards->items[overview->order[0]];
+    const CardEntry *entry = scorecard_find(card, metric);
+    if (entry == NULL || isnan(entry->estimate.low) || card->states_own_method) {
+        return;
+    }
+    const char *title = interval_title(entry->estimate.method);
+    if (is_only) {
+        report_method_name(overview->report, "%s", title);
+    } else if (overview->shown_count > 1) {
+        report_method_name(overview->report, "for %s, %s", metric, title);
+    } else {
+        report_method_name(overview->report, "%s, among others", title);
+    }
+}
+
 Status name_methods(const Overview *overview) {
     Dictionary methods = {.arena = overview->context->arena};
     for (size_t i = 0; i < overview->cards->count; i++) {
@@ -69,6 +88,7 @@ Status name_methods(const Overview *overview) {
             }
         }
     }
+    name_leading_method(overview, methods.count == 1);
     const bool is_one_sentence = methods.count == 1 || overview->shown_count == 1;
     Buffer titles = {.arena = overview->context->arena};
     for (size_t i = 0; i < methods.count; i++) {

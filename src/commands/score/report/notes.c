@@ -41,11 +41,15 @@ static void write_note(Context *context, const Scorecards *cards, const Scorecar
                        : phrase(context->arena, "the majority class, '%s'",
                                 card->baseline->majority_class);
     }
-    add_note(context, code_of(check.skill),
-             "On %s, %s %s than always predicting %s, whose %s is %s. %s", card->dataset, subject,
-             verb, constant, card_entry_name(check.entry),
-             show(check.baseline, card_entry_style(check.entry)).text,
-             advice_for(cards, card->baseline, check));
+    const Gist gist = {check.skill == SKILL_UNCLEAR
+                           ? "Not clearly better than a constant prediction"
+                           : "No better than a constant prediction",
+                       phrase(context->arena, "%s on %s", subject, card->dataset)};
+    add_with_gist(context, code_of(check.skill), gist,
+                  "On %s, %s %s than always predicting %s, whose %s is %s. %s", card->dataset,
+                  subject, verb, constant, card_entry_name(check.entry),
+                  show(check.baseline, card_entry_style(check.entry)).text,
+                  advice_for(cards, card->baseline, check));
 }
 
 /* One note for each run of cards that share a baseline and a metric. */

@@ -1,9 +1,11 @@
 /* Tables of scorecards: a tidy one for programs, and for people whichever shape is shortest. */
 #include "commands/score/report/parts.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { MAX_SHOWN_ROWS = 40, MAX_SIDE_BY_SIDE = 3, MAX_SUITE_MODELS = 4, MAX_GRID_MODELS = 12 };
+enum { MAX_SHOWN_ROWS = 40, MAX_SIDE_BY_SIDE = 3, MAX_SUITE_MODELS = 4 };
+enum { SCREEN_ROWS = 10, SCREEN_DATASETS = 16 };
 
 static const char *dataset_header(const Overview *overview) {
     return overview->cards->are_benchmarks ? "task" : "data set";
@@ -70,13 +72,19 @@ static Status tidy_table(const Overview *overview) {
     return ASSAY_OK;
 }
 
+/* Subgroups take their place on the screen, as does the ranking of models too many for a grid. */
+static bool tables_are_detail(const Overview *overview) {
+    const Scorecards *cards = overview->cards;
+    if (cards->comparison_follows) {
+        return overview->datasets.count > 1 && overview->models.count > MAX_GRID_MODELS;
+    }
+    return cards->subgroup_column != NULL && cards->count == 1 && !cards->metrics_were_chosen;
+}
+
 static View *open_table(const Overview *overview, const char *name, const Value *rows,
                         const char *subject) {
-    View *view = report_table(overview->report, name, rows,
-                              overview->cards->items[0].has_training
-                                  ? "%s, with %s%% intervals, and on the rows used for training"
-                                  : "%s, with %s%% intervals",
-                              subject, number_rounded(100 * overview->context->level, 6).text);
+    View *view = report_table(overview->report, name, rows, "%s, with %s%% intervals", subject,
+                              number_rounded(100 * overview->context->level, 6).text);
     view_for(view, AUDIENCE_PEOPLE);
     view_limit(view, MAX_SHOWN_ROWS);
     return view;
@@ -92,15 +100,25 @@ const char *card_label(const Overview *overview, const Scorecard *card) {
                                        : phrase(arena, "%s on %s", model, card->dataset);
 }
 
-/* The columns of a metric, from the scorecard at `place` in each row. */
-static void add_columns(Arena *arena, View *view, const char *header, const char *place,
+/* The columns of a metric, from the scorecard at `place` in each row. In a grid, the training
+ * figures are detail. */
+static void add_columns(const Overview *overview, View *view, const char *header, const char *place,
                         const CardEntry *entry, bool with_training) {
+    Arena *arena = overview->context->arena;
     const char *name = card_entry_name(entry);
     view_column(view, header, phrase(arena, "%smetrics.%s", place, name), card_entry_style(entry));
     if (with_training) {
+        report_detail(overview->report, *place != '\0' || tables_are_detail(overview));
         view_column(view, "on training", phrase(arena, "%straining.%s", place, name),
                     card_entry_style(entry));
+        report_detail(overview->report, tables_are_detail(overview));
     }
+}
+
+/* Rates, and what judges the scores, come before indices of agreement between classes. */
+static bool is_plainly_read(const CardEntry *entry) {
+    return entry->scale.is_fraction || entry->metric == NULL ||
+           entry->metric->type->need != NEEDS_CLASSES;
 }
 
 static void table_by_metric(const Overview *overview) {
@@ -113,6 +131,7 @@ static void table_by_metric(const Overview *overview) {
         Value *row = put_object(rows, NULL);
         put_text(row, "metric", name);
         put_style(row, card_entry_style(overview->shown[metric]));
+        put_importance(row, metric == 0 || is_plainly_read(overview->shown[metric]));
         for (size_t i = 0; i < cards->count; i++) {
             const CardEntry *entry = scorecard_find(&cards->items[i], name);
             if (entry != NULL) {
@@ -122,6 +141,9 @@ static void table_by_metric(const Overview *overview) {
         }
     }
     View *view = open_table(overview, "metrics", rows, "Each metric on test rows");
+    if (!cards->metrics_were_chosen) {
+        view_screen_limit(view, SCREEN_ROWS, "the usual metrics");
+    }
     view_column(view, "metric", "metric", STYLE_PLAIN);
     for (size_t i = 0; i < cards->count; i++) {
         view_column(view, card_label(overview, &cards->items[i]), keys[i][0], STYLE_PLAIN);
@@ -133,8 +155,8 @@ static void table_by_metric(const Overview *overview) {
 
 static void add_key_columns(const Overview *overview, View *view) {
     for (size_t i = 0; i < overview->key_count; i++) {
-        add_columns(overview->context->arena, view, card_entry_name(overview->key[i]), "",
-                    overview->key[i], i == 0 && overview->cards->items[0].has_training);
+        add_columns(overview, view, card_entry_name(overview->key[i]), "", overview->key[i],
+                    i == 0 && overview->cards->items[0].has_training);
     }
 }
 
@@ -183,9 +205,12 @@ static void table_by_card(const Overview *overview) {
         put_text(row, "label", has_averages_only ? card->model : card_label(overview, card));
         put_scorecard(card, row);
         put_measure(cards, card, row);
+        put_importance(row, card->is_overall ? INFINITY : overview_loss(overview, card));
     }
     View *view = open_table(overview, "metrics", rows,
                             is_ranked ? "Test results, best first" : "Test results");
+    view_screen_limit(view, is_ranked ? SCREEN_ROWS : SCREEN_DATASETS,
+                      is_ranked || mixes_measures(cards) ? NULL : "the weakest results");
     view_column(
         view, overview->models.count == 1 && cards->count > 1 ? dataset_header(overview) : "model",
         "label", STYLE_PLAIN);
@@ -195,6 +220,7 @@ static void table_by_card(const Overview *overview) {
     }
     add_key_columns(overview, view);
     if (has_averages_only) {
+        report_detail(overview->report, true);
         report_paragraph(overview->report, "Each task's scores are in ⟦--format csv⟧.");
     }
 }
@@ -203,13 +229,18 @@ static void table_by_card(const Overview *overview) {
 static Status grid_rows(const Overview *overview, Value *rows, const char **headers) {
     Arena *arena = overview->context->arena;
     Value **by_dataset = NULL;
+    double(*losses)[2] = NULL; /* the least and the greatest */
     NEW(arena, by_dataset, overview->datasets.count);
+    NEW(arena, losses, overview->datasets.count);
     for (size_t i = 0; i < overview->cards->count; i++) {
         const Scorecard *card = &overview->cards->items[told_place(overview->cards, i)];
         const int32_t model = dictionary_find(&overview->models, card->model, strlen(card->model));
-        Value **row =
-            &by_dataset[dictionary_find(&overview->datasets, card->dataset, strlen(card->dataset))];
+        const int32_t dataset =
+            dictionary_find(&overview->datasets, card->dataset, strlen(card->dataset));
+        Value **row = &by_dataset[dataset];
+        double *span = losses[dataset];
         if (*row == NULL) {
+            span[0] = span[1] = NAN;
             *row = put_object(rows, NULL);
             put_text(*row, "dataset", card->dataset);
             if (!card->lacks_count) {
@@ -217,6 +248,10 @@ static Status grid_rows(const Overview *overview, Value *rows, const char **head
             }
             put_measure(overview->cards, card, *row);
         }
+        span[0] = fmin(span[0], overview_loss(overview, card));
+        span[1] = fmax(span[1], overview_loss(overview, card));
+        const double unit = card->entries->scale.is_fraction ? 1 : fabs(span[0]) + fabs(span[1]);
+        put_importance(*row, card->is_overall ? INFINITY : (span[1] - span[0]) / unit);
         const char *key = phrase(arena, "model%d", model);
         put_scorecard(card, put_object(*row, key));
         headers[model] = marked_name(arena, card);
@@ -233,12 +268,14 @@ static Status tables_as_grids(const Overview *overview) {
         const CardEntry *entry = overview->shown[i];
         const char *subject = phrase(arena, "Each model's %s on test rows", card_entry_name(entry));
         View *view = open_table(overview, card_entry_name(entry), rows, subject);
+        view_screen_limit(view, overview->shown_count > 1 ? SCREEN_ROWS : SCREEN_DATASETS,
+                          "where the models differ most");
         view_column(view, dataset_header(overview), "dataset", STYLE_PLAIN);
         add_measure_column(overview->cards, view);
         view_column(view, "n", "n", STYLE_PLAIN);
         for (size_t model = 0; model < overview->models.count; model++) {
             const char *place = phrase(arena, "model%zu.", model);
-            add_columns(arena, view, headers[model], place, entry,
+            add_columns(overview, view, headers[model], place, entry,
                         overview->cards->items[0].has_training);
         }
     }
@@ -267,6 +304,7 @@ Status tell_tables(Overview *overview) {
     TRY(tidy_table(overview));
     bool counts_agree = false;
     TRY(check_counts_agree(overview, &counts_agree));
+    report_detail(overview->report, tables_are_detail(overview));
     const size_t most =
         overview->cards->average.task_count > 0 ? MAX_SUITE_MODELS : MAX_GRID_MODELS;
     if (datasets > 1 && models > 1 && models <= most && 2 * count > datasets * models &&
@@ -280,5 +318,6 @@ Status tell_tables(Overview *overview) {
         overview->shown_count = overview->key_count;
         table_by_card(overview);
     }
+    report_detail(overview->report, false);
     return ASSAY_OK;
 }
