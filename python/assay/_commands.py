@@ -1291,7 +1291,7 @@ def model(
         plan: how rows are split to measure optimism (default: cv:folds=10); or a splitter, or a
             list of (training, test) rows.
         m_estimate: how many rows the prior is worth in a rule's m-estimate (default: 2).
-        lines: the most lines shown of one model; JSON always has them all (default: 40).
+        lines: the most lines shown of one model (default: a screenful); JSON has them all.
         problem: whether the target holds classes or quantities.
         positive: the positive one of two classes (default: 1, true or yes, else the rarer).
         group: rows with the same value here stay on one side of every split (default: a column such

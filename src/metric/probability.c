@@ -122,10 +122,13 @@ static bool has_clipped_row(const void *predictions, size_t first, size_t end) {
 
 static void note_clipping(Context *context, const ModelPredictions *predictions) {
     if (scan_finds_row(context, predictions->count, has_clipped_row, predictions)) {
-        add_note(context, NOTE_CLIPPED,
-                 "On some rows a model gives the actual class a probability of 0, or below 1e-15. "
-                 "It is taken as 1e-15, so each such row has a log_loss of 34.5, an arbitrary "
-                 "figure that can swamp the mean. Smooth the probabilities, or rely on brier.");
+        add_with_gist(
+            context, NOTE_CLIPPED,
+            (Gist){.text = "An actual class was given a probability of 0, which can swamp "
+                           "log_loss: rely on brier"},
+            "On some rows a model gives the actual class a probability of 0, or below 1e-15. "
+            "It is taken as 1e-15, so each such row has a log_loss of 34.5, an arbitrary "
+            "figure that can swamp the mean. Smooth the probabilities, or rely on brier.");
     }
 }
 

@@ -69,3 +69,8 @@ const char *metric_title(Arena *arena, const char *name) {
     }
     return name;
 }
+
+const char *metric_heading(Arena *arena, const char *name) {
+    const char *title = metric_title(arena, name);
+    return text_equal_folded(title, name) ? title : name;
+}

@@ -59,11 +59,14 @@ Status note_rare_classes(Context *context, const Population *population, const U
     if (rare.count > 0) {
         const char *classes_have;
         TRY(say_classes_have(arena, &rare, &classes_have));
-        add_note(context, NOTE_RARE_CLASS,
-                 "In %s, %s %sfewer than %zu %ss, so %s. Results for so rare a class are "
-                 "unreliable: merge it with another, or gather more of it.",
-                 population->source, classes_have, units->of_row == NULL ? "" : "rows in ", fewest,
-                 unit_noun(units), effect);
+        const Gist gist = {"A class is too rare for its results to be reliable",
+                           population->source};
+        add_with_gist(
+            context, NOTE_RARE_CLASS, gist,
+            "In %s, %s %sfewer than %zu %ss, so %s. Merge so rare a class with another, or "
+            "gather more of it.",
+            population->source, classes_have, units->of_row == NULL ? "" : "rows in ", fewest,
+            unit_noun(units), effect);
     }
     arena_rewind(arena, mark);
     return ASSAY_OK;

@@ -89,7 +89,9 @@ static size_t line_length(const char *text, size_t width) {
         return most;
     }
     size_t length = most;
-    while (length > 0 && text[length] != ' ') {
+    /* "p = 0.03" stays on one line. */
+    while (length > 0 &&
+           (text[length] != ' ' || text[length - 1] == '=' || text[length + 1] == '=')) {
         length--;
     }
     while (length > 0 && text[length - 1] == ' ') {

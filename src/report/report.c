@@ -143,8 +143,17 @@ void report_answer(Report *report, const char *format, ...) {
     COMPOSE(report, format);
     put_text(report->answer, NULL, report_marked(report, text));
     if (report->adds_detail) {
-        add_once(report, &report->detail_answers, text);
+        report_answer_on_screen(report, "%s", "");
     }
+}
+
+void report_answer_on_screen(Report *report, const char *format, ...) {
+    COMPOSE(report, format);
+    const size_t count = assay_value_count(report->answer);
+    const char *answer = assay_value_text(assay_value_at(report->answer, count - 1));
+    report->out_of_memory |=
+        text_list_add(&report->arena, &report->answers_changed, answer) != ASSAY_OK ||
+        text_list_add(&report->arena, &report->answers_changed, text) != ASSAY_OK;
 }
 
 void report_heading(Report *report, const char *format, ...) {

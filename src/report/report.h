@@ -100,6 +100,9 @@ EstimateText show_estimate(Estimate estimate, Style style);
 /* A plain sentence or two of the answer. Answers lead the output, a paragraph each, in order. */
 PRINTF_LIKE(2) void report_answer(Report *report, const char *format, ...);
 
+/* What the screen shows in place of the last answer. */
+PRINTF_LIKE(2) void report_answer_on_screen(Report *report, const char *format, ...);
+
 /* The evidence follows, in the order given. */
 PRINTF_LIKE(2) void report_heading(Report *report, const char *format, ...);
 PRINTF_LIKE(2) void report_paragraph(Report *report, const char *format, ...);

@@ -124,8 +124,8 @@ struct assay_report {
     Value *inputs; /* set by report_finish */
     TextList methods;
     TextList method_names;
-    TextList detail_answers;
-    Note *journal; /* the notes and readings with their gists, set by report_finish */
+    TextList answers_changed; /* pairs: an answer, and what the screen has for it, or "" */
+    Note *journal;            /* the notes and readings with their gists, set by report_finish */
     size_t journal_count;
     RowStream stream; /* `fill` is NULL if there is none */
     const Value *stream_rows;

@@ -27,7 +27,8 @@ static Status execute(Context *context, const void *given, const Arguments *argu
     TRY(experiment_open(context, &study, &results.experiment));
     TRY(warn_of_leaks(context, study.datasets, &results.experiment.runs->splits));
     TRY(models_compute(context, &results));
-    return report_models(context, &results, (size_t)settings->lines, report);
+    return report_models(context, &results, settings->lines > 0 ? (size_t)settings->lines : 0,
+                         report);
 }
 
 static const Parameter parameters[] = {

@@ -8,6 +8,8 @@
 
 enum { USUAL_LINES = 40, SCREEN_LINES = 15, MIN_LINES = 4 };
 
+static const char tree_indent[] = "|  ";
+
 /* "1 leaf", "2.5 leaves". */
 static const char *counted(Arena *arena, double count, const char *one, const char *many) {
     return phrase(arena, "%s %s",
@@ -59,15 +61,53 @@ static int head_length(const char *text, size_t most, size_t *lines) {
     return (int)(end - text);
 }
 
-static void show_text(const char *name, const char *text, size_t most_lines, size_t screen_lines,
-                      Report *report) {
+static size_t depth_of(const char *line) {
+    size_t depth = 0;
+    while (strncmp(line + depth * strlen(tree_indent), tree_indent, strlen(tree_indent)) == 0) {
+        depth++;
+    }
+    return depth;
+}
+
+/* The lines at most `depth` deep, with a mark where deeper ones are left out. Returns how many. */
+static size_t add_top(Buffer *top, const char *text, size_t depth) {
+    size_t count = 0;
+    for (const char *end; (end = strchr(text, '\n')) != NULL; text = end + 1) {
+        if (depth_of(text) <= depth) {
+            buffer_add_bytes(top, text, (size_t)(end - text));
+            buffer_add(top, depth_of(end + 1) > depth ? " ...\n" : "\n");
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Of a model with more than `*count` lines: a tree's top levels, or else its first lines. */
+static const char *outline_of(Arena *arena, const char *text, size_t *count) {
+    size_t lines = 0;
+    const size_t most = *count;
+    const char *outline = phrase(arena, "%.*s\n", head_length(text, most, &lines), text);
+    for (size_t depth = 0; depth < most; depth++) {
+        Buffer top = {.arena = arena};
+        const size_t kept = add_top(&top, text, depth);
+        if (kept > most) {
+            break;
+        }
+        outline = buffer_text(&top);
+        *count = kept;
+    }
+    return outline;
+}
+
+static void show_text(Arena *arena, const char *name, const char *text, size_t most_lines,
+                      size_t screen_lines, Report *report) {
     size_t lines = 0;
     report_heading(report, "The model of %s", name);
     report_verbatim(report, "%.*s", head_length(text, most_lines, &lines), text);
     if (screen_lines < most_lines && lines > screen_lines + 1) {
-        const int length = head_length(text, screen_lines, &lines);
-        report_on_screen(report, "%.*s\n... and %s more lines; ⟦--lines %zu⟧ shows them", length,
-                         text, number_count(lines - screen_lines).text, lines);
+        const char *outline = outline_of(arena, text, &screen_lines);
+        report_on_screen(report, "%s... and %s more lines; ⟦--lines %zu⟧ shows them", outline,
+                         number_count(lines - screen_lines).text, lines);
         report_detail(report, true);
     }
     if (lines > most_lines) {
@@ -185,7 +225,7 @@ Status report_models(Context *context, const ModelResults *results, size_t lines
         TRY(put_model_result(context, model, text, put_object(rows, NULL), &rules));
         report_detail(report, false);
         answer(context->arena, model, report);
-        show_text(model->summary.name, text, most_lines, screen_lines, report);
+        show_text(context->arena, model->summary.name, text, most_lines, screen_lines, report);
         report_detail(report, true);
         if (model->summary.segment_count > 1) {
             TRY(show_rules(context->arena, model, rules, i, most_lines, report));

@@ -5,8 +5,8 @@
 #include "commands/model/compute.h"
 #include "report/report.h"
 
-/* People are shown at most `most_lines` of one model. */
-MUST_USE Status report_models(Context *context, const ModelResults *results, size_t most_lines,
+/* People are shown at most `lines` of one model; for 0, as many as suit the format. */
+MUST_USE Status report_models(Context *context, const ModelResults *results, size_t lines,
                               Report *report);
 
 /* Fills in a model's JSON object, and gives its list `rules`. */

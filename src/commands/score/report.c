@@ -10,9 +10,11 @@
 
 enum { MAX_DETAILED_MODELS = 3, MAX_DRAWN_MODELS = 12 };
 
-Status report_scorecards(Context *context, const Scorecards *cards, Report *report) {
+static Status tell_scorecards(Context *context, const Scorecards *cards, bool slices_follow,
+                              Report *report) {
     Overview overview;
     TRY(overview_open(context, cards, report, &overview));
+    overview.slices_follow = slices_follow;
     put_results(cards, report);
     for (size_t index = 0; index < cards->count; index++) {
         if (cards->items[index].subgroup_count > 0) {
@@ -30,6 +32,10 @@ Status report_scorecards(Context *context, const Scorecards *cards, Report *repo
     TRY(note_undefined_splits(context, cards));
     TRY(note_baselines(context, cards));
     return name_methods(&overview);
+}
+
+Status report_scorecards(Context *context, const Scorecards *cards, Report *report) {
+    return tell_scorecards(context, cards, false, report);
 }
 
 static void put_winner(const Scorecard *card, const CardDetails *details, Value *entry) {
@@ -198,7 +204,7 @@ Status score_results(Context *context, const Results *results, const ScoreOption
         TRY(score_slices(context, results, cards, &options->intervals, &slices));
         answer_for_slices(context, cards, &slices, report);
     }
-    TRY(report_scorecards(context, cards, report));
+    TRY(tell_scorecards(context, cards, options->finds_slices && slices.count > 0, report));
     if (options->finds_slices) {
         tell_slices(context, cards, &slices, report);
     }

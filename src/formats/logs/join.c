@@ -280,7 +280,7 @@ static void describe_log(Context *context, const LogTask *task, const Log *log) 
                                     : "";
     const Gist gist = {
         phrase(context->arena, "%s logs, scored by '%s'%s", log->harness->name, name, choice),
-        phrase(context->arena, "%s on %s", log->model, task->name)};
+        log->model};
     if (task->has_totals) {
         add_with_gist(context, NO_NOTE, gist, "%s: %s log of '%s' on '%s'; its total by '%s'%s",
                       log->path, log->harness->name, log->model, task->name, name, choice);

@@ -127,8 +127,11 @@ static void tell_reasons(Context *context, const Reasons *reasons) {
                  "interval or test.",
                  reasons->harness->name);
     } else {
-        add_note(
-            context, NOTE_STATED_TOTAL,
+        const char *gist = phrase(
+            context->arena, "Tasks with only totals are tested unpaired. For a sharper test, %s",
+            reasons->harness->samples_advice);
+        add_with_gist(
+            context, NOTE_STATED_TOTAL, (Gist){.text = gist},
             "There are only totals for the tasks in %s, so any test of those is unpaired. Samples "
             "would allow a paired test, which finds smaller differences, and show the items won "
             "and lost: %s.",

@@ -216,7 +216,7 @@ static Status end_screen(Walk *walk) {
     TRY(screen_notes(arena, report, &notes));
     TRY(screen_input(arena, report, &input));
     const char *method = screen_method(arena, report);
-    const bool has_more = walk->has_cut || report->methods.count > 1;
+    const bool has_more = walk->has_cut || report->methods.count > 1 || report->journal_count > 1;
     if (notes.count > 0 || *input != '\0' || *method != '\0' || has_more) {
         leave_blank_line(&walk->page);
     }
@@ -229,24 +229,23 @@ static Status end_screen(Walk *walk) {
     return arena_status(arena);
 }
 
-static bool is_detail_answer(const Report *report, const char *answer) {
-    for (size_t i = 0; i < report->detail_answers.count; i++) {
-        if (text_equal(report->detail_answers.items[i], answer)) {
-            return true;
+static const char *answer_on_screen(const Report *report, const char *answer) {
+    const TextList pairs = report->answers_changed;
+    for (size_t i = 0; i + 1 < pairs.count; i += 2) {
+        if (text_equal(pairs.items[i], answer)) {
+            return pairs.items[i + 1];
         }
     }
-    return false;
+    return answer;
 }
 
 static Status write_story(Walk *walk) {
     const Report *report = walk->report;
     for (size_t i = 0; i < assay_value_count(report->answer); i++) {
         const char *answer = assay_value_text(assay_value_at(report->answer, i));
-        if (walk->page.is_screen && is_detail_answer(report, answer)) {
-            walk->has_cut = true;
-        } else {
-            TRY(write_prose(walk, PROSE_ANSWER, answer));
-        }
+        const char *shown = walk->page.is_screen ? answer_on_screen(report, answer) : answer;
+        walk->has_cut |= !text_equal(shown, answer);
+        TRY(*shown != '\0' ? write_prose(walk, PROSE_ANSWER, shown) : ASSAY_OK);
     }
     for (size_t i = 0; i < report->block_count; i++) {
         const Block *at = &report->blocks[i];

@@ -1,6 +1,7 @@
 /* Joining notes, readings and methods into a few lines. */
 #include "report/formats/screen.h"
 
+#include "base/dictionary.h"
 #include "base/option_marks.h"
 #include <string.h>
 
@@ -18,17 +19,19 @@ static bool shares_code(const char *a, const char *b) {
 static Status brief_form(Arena *arena, const Report *report, size_t first, bool *done,
                          const char **text) {
     const Note *note = &report->journal[first];
-    TextList subjects = {0};
+    Dictionary subjects = {.arena = arena};
+    size_t count = 0;
     for (size_t i = first; i < report->journal_count; i++) {
-        const Note *other = &report->journal[i];
-        if (shares_gist(note, other)) {
+        const char *subject = report->journal[i].gist.subject;
+        if (shares_gist(note, &report->journal[i])) {
             done[i] = true;
-            TRY(other->gist.subject ? text_list_add(arena, &subjects, other->gist.subject)
-                                    : ASSAY_OK);
+            count++;
+            TRY(subject != NULL ? dictionary_add(&subjects, subject, strlen(subject), &(int32_t){0})
+                                : ASSAY_OK);
         }
     }
-    const char *names = names_text(arena, subjects.items, subjects.count, MAX_SUBJECTS);
-    if (note->gist.text == NULL || subjects.count == 1) {
+    const char *names = names_text(arena, subjects.names, subjects.count, MAX_SUBJECTS);
+    if (note->gist.text == NULL || (count == 1 && subjects.count == 1)) {
         *text = note->text;
     } else if (subjects.count == 0) {
         *text = note->gist.text;

@@ -4,14 +4,10 @@
 #include "commands/shared/gaps_report.h"
 #include "commands/shared/inference.h"
 #include "commands/shared/lead_report.h"
+#include "metric/title.h"
 #include <math.h>
 
 enum { MAX_NAMES_SHOWN = 3 };
-
-static NumberText statistic_text(double statistic) {
-    return statistic == round(statistic) && statistic > 0 ? number_label(statistic)
-                                                          : number_fixed(statistic, 2);
-}
 
 /* "t(9) = 2.31, ", without its sign. Empty where the p-value rests on no such statistic. */
 static const char *describe_statistic(Arena *arena, const Inference *result) {
@@ -20,7 +16,9 @@ static const char *describe_statistic(Arena *arena, const Inference *result) {
         return "";
     }
     if (result->method->symbol != NULL) {
-        return phrase(arena, "%s = %s, ", result->method->symbol, statistic_text(size).text);
+        const bool is_count = 2 * size == round(2 * size); /* or a sum of midranks */
+        return phrase(arena, "%s = %s, ", result->method->symbol,
+                      (is_count ? number_label(size) : number_fixed(size, 2)).text);
     }
     const double df = t_degrees_of_freedom(result);
     if (isnan(df)) {
@@ -97,6 +95,7 @@ static const char *describe_means(Arena *arena, const Comparison *comparison, co
     const Scale scale = comparison->scores.scale;
     const Estimate *means = comparison->means;
     const Style style = score_style(comparison);
+    const char *metric = metric_heading(arena, scale.name);
     NumberText a = show_for(pair, means[pair->a].value, style);
     NumberText b = show_for(pair, means[pair->b].value, style);
     if (text_equal(a.text, b.text)) {
@@ -105,11 +104,11 @@ static const char *describe_means(Arena *arena, const Comparison *comparison, co
     }
     if (fabs(pair->result.estimate.value) <=
         rounding_slack(means[pair->a].value, means[pair->b].value)) {
-        return phrase(arena, "%s %s for both", scale.name, a.text);
+        return phrase(arena, "%s %s for both", metric, a.text);
     }
     return phrase(arena,
                   scale.lower_is_better ? "%s %s against %s; lower is better" : "%s %s against %s",
-                  scale.name, a.text, b.text);
+                  metric, a.text, b.text);
 }
 
 /* Tells the lead that the test is about. */
@@ -148,11 +147,15 @@ static void add_lead(Buffer *text, const Comparison *comparison, const Pair *pai
     }
 }
 
+static bool tells_interval(const Comparison *comparison, const Pair *pair) {
+    return !isnan(pair_gain(comparison, pair).low) && comparison->test->critical_difference == NULL;
+}
+
 static void add_interval(Buffer *text, const Comparison *comparison, const Pair *pair) {
-    const Estimate lead = pair_gain(comparison, pair);
-    if (isnan(lead.low) || comparison->test->critical_difference != NULL) {
+    if (!tells_interval(comparison, pair)) {
         return;
     }
+    const Estimate lead = pair_gain(comparison, pair);
     const bool is_loss = pair->a != comparison->focus[0] && pair->result.shift.method == NULL;
     buffer_format(text,
                   is_adjusted(comparison) ? " The unadjusted %s%% interval for the %s is %s."
@@ -200,6 +203,20 @@ static const char *describe_power(Arena *arena, const Comparison *comparison, co
                         "among %s pairs, the test could well miss a true difference of up to %s",
                         number_count(comparison->pair_count).text, size.text)
                : phrase(arena, "the test could well miss a true difference of up to %s", size.text);
+}
+
+/* An interval says enough of what was missed, unless the test could not have seen anything. */
+static void add_possible_chance(Buffer *text, const Comparison *comparison, const Pair *pair,
+                                bool is_brief) {
+    buffer_format(text,
+                  has_lead(comparison, pair) ? " That could be chance (%s)"
+                                             : " One could still be the better (%s)",
+                  describe_test(text->arena, comparison, pair));
+    if (!is_brief || !tells_interval(comparison, pair) || isinf(pair->detectable)) {
+        buffer_format(text, ": %s", describe_power(text->arena, comparison, pair));
+    }
+    buffer_add(text, ".");
+    add_interval(text, comparison, pair);
 }
 
 static void add_posterior(Buffer *text, const Comparison *comparison, const Pair *pair) {
@@ -261,7 +278,7 @@ static void add_difference(Buffer *text, const Comparison *comparison, const Pai
     }
 }
 
-static void add_leading_pair(Buffer *text, const Comparison *comparison) {
+static void add_leading_pair(Buffer *text, const Comparison *comparison, bool is_brief) {
     Pair pair = better_first(comparison);
     if (isnan(pair.result.estimate.value)) {
         buffer_format(text, "The models cannot be compared, since %s.", pair.result.reason);
@@ -302,12 +319,7 @@ static void add_leading_pair(Buffer *text, const Comparison *comparison) {
     } else if (pair.significant) {
         add_real_difference(text, comparison, &pair);
     } else {
-        buffer_format(text,
-                      has_lead(comparison, &pair) ? " That could be chance (%s): %s."
-                                                  : " One could still be the better (%s): %s.",
-                      describe_test(text->arena, comparison, &pair),
-                      describe_power(text->arena, comparison, &pair));
-        add_interval(text, comparison, &pair);
+        add_possible_chance(text, comparison, &pair, is_brief);
     }
     if (is_of_totals(comparison) && !isnan(pair.p_adjusted)) {
         buffer_add(text, " Totals cannot be paired, so scores by item would give a sharper test.");
@@ -455,9 +467,13 @@ static void end_paragraph(Buffer *text, Report *report) {
 
 Status comparison_answer(Arena *arena, const Comparison *comparison, Report *report, Value *into) {
     Buffer text = {.arena = arena};
-    add_leading_pair(&text, comparison);
+    add_leading_pair(&text, comparison, false);
     TRY(add_optimism(&text, &comparison->scores));
     end_paragraph(&text, report);
+    Buffer brief = {.arena = arena};
+    add_leading_pair(&brief, comparison, true);
+    TRY(add_optimism(&brief, &comparison->scores));
+    report_answer_on_screen(report, "%s", buffer_text(&brief));
     report_average(&comparison->average, comparison->scores.scale, report, into);
     TRY(answer_for_parts(arena, comparison, report));
     if (comparison->fold_test != NULL) {

@@ -2,6 +2,7 @@
 #include "commands/compare/report/parts.h"
 
 #include "commands/score/report.h"
+#include "metric/title.h"
 #include "report/section.h"
 #include <string.h>
 
@@ -83,14 +84,15 @@ static View *tabulate_pairs(Arena *arena, const Comparison *comparison, Report *
     if (shows_all) {
         view_column(view, "against", "b", STYLE_PLAIN);
     } else if (comparison->baseline != NO_MODEL) {
-        view_column(view, scores->scale.name, "mean", score_style(comparison));
+        view_column(view, metric_heading(arena, scores->scale.name), "mean",
+                    score_style(comparison));
     }
     view_finding(view, comparison);
     view_limit(view, MAX_ROWS_SHOWN);
     return view;
 }
 
-static View *tabulate_models(const Comparison *comparison, Report *report) {
+static View *tabulate_models(Arena *arena, const Comparison *comparison, Report *report) {
     const Scores *scores = &comparison->scores;
     Value *rows = report_loose_list(report);
     for (size_t place = 0; place < scores->model_count; place++) {
@@ -109,7 +111,8 @@ static View *tabulate_models(const Comparison *comparison, Report *report) {
                                     plural(scores->task_count), order);
     view_column(view, "model", "model", STYLE_PLAIN);
     if (!report_in_section(report)) {
-        view_column(view, scores->scale.name, "mean", score_style(comparison));
+        view_column(view, metric_heading(arena, scores->scale.name), "mean",
+                    score_style(comparison));
     }
     if (comparison->prices != NULL) {
         view_column(view, comparison->options->price, "price", STYLE_PLAIN);
@@ -168,18 +171,27 @@ static void state_parts_method(Arena *arena, const Comparison *comparison, Repor
     }
 }
 
-static void state_methods(Arena *arena, const Comparison *comparison, Report *report) {
+static void state_methods(Arena *arena, const Comparison *comparison, bool stands_alone,
+                          Report *report) {
     static const char *const adjustments[] = {
         [ADJUST_HOLM] = "Holm's adjustment for the number of pairs",
         [ADJUST_BENJAMINI_HOCHBERG] = "Benjamini and Hochberg's false discovery rate",
         [ADJUST_NONE] = "no adjustment for the number of pairs"};
+    static const char *const names[] = {[ADJUST_HOLM] = "Holm's adjustment",
+                                        [ADJUST_BENJAMINI_HOCHBERG] = "false discovery rate",
+                                        [ADJUST_NONE] = "no adjustment"};
     const char *method = describe_method(arena, comparison);
+    if (stands_alone) { /* a run has more to name, and the answer names the test */
+        report_method_name(report, "%s", method);
+    }
     if (comparison->family_size > 1 && !(comparison->test->abilities & ADJUSTS_ITSELF)) {
+        report_method_name(
+            report, "%s",
+            names[is_adjusted(comparison) ? comparison->options->adjust : ADJUST_NONE]);
         method = phrase(
             arena, "%s, with %s", method,
             adjustments[is_adjusted(comparison) ? comparison->options->adjust : ADJUST_NONE]);
     }
-    report_method_name(report, "%s", method);
     if (comparison->omnibus_name != NULL) {
         report_method(report, "Models were compared by %s, then in pairs by the %s.",
                       omnibus_title(comparison), method);
@@ -230,7 +242,7 @@ Status comparison_evidence(Arena *arena, const Comparison *comparison, const Val
     report_detail(report, first != MAIN_MODELS);
     if (report_in_section(report) ? comparison->rank_intervals != NULL
                                   : stands_alone || has_friedman(comparison)) {
-        View *view = tabulate_models(comparison, report);
+        View *view = tabulate_models(arena, comparison, report);
         view_for(view,
                  is_brief && comparison->prices == NULL ? AUDIENCE_PROGRAMS : AUDIENCE_PEOPLE);
     }
@@ -246,7 +258,7 @@ Status comparison_evidence(Arena *arena, const Comparison *comparison, const Val
     }
     TRY(stands_alone ? tabulate_flips(arena, comparison, report) : ASSAY_OK);
     if (is_of_totals(comparison) ? !lacks_errors(comparison) : comparison->scores.task_count > 1) {
-        state_methods(arena, comparison, report); /* or else nothing was tested */
+        state_methods(arena, comparison, stands_alone, report); /* or else nothing was tested */
     }
     return ASSAY_OK;
 }

@@ -111,11 +111,15 @@ static void add_unreachable(Buffer *text, const RocFindings *findings) {
 }
 
 /* "calling every case negative, which costs 0.2 a case". */
-static const char *trivial_text(Arena *arena, const Choice *choice) {
+static const char *trivial_text(Arena *arena, const RocFindings *findings) {
+    const Choice *choice = &findings->choice;
+    const Estimate guide =
+        roc_has_held_out(findings) ? findings->stability.cost : estimate_undefined(NULL, NULL);
     const RocPoint trivial = best_trivial(&choice->conditions, choice->rows.totals);
-    return phrase(arena, "calling every case %s, which costs %s a case",
-                  trivial.model == ALWAYS_NEGATIVE ? "negative" : "positive",
-                  plain(expected_cost(&choice->conditions, trivial.rates)).text);
+    return phrase(
+        arena, "calling every case %s, which costs %s a case",
+        trivial.model == ALWAYS_NEGATIVE ? "negative" : "positive",
+        show_like(expected_cost(&choice->conditions, trivial.rates), guide, STYLE_PLAIN).text);
 }
 
 static void add_refusal(Buffer *text, const RocFindings *findings) {
@@ -141,12 +145,12 @@ static void add_refusal(Buffer *text, const RocFindings *findings) {
                       "Nothing is recommended: with %s, these rows do not show that any model "
                       "beats both guessing and %s. The cheapest of them is %s.",
                       limits_text(text->arena, conditions, LIMIT_COUNT),
-                      trivial_text(text->arena, choice), best);
+                      trivial_text(text->arena, findings), best);
     } else {
         buffer_format(text,
                       "Nothing is recommended: these rows do not show that any model beats %s. The "
                       "cheapest of them is %s.",
-                      trivial_text(text->arena, choice), best);
+                      trivial_text(text->arena, findings), best);
     }
 }
 
@@ -187,7 +191,7 @@ static void add_held_out_outcome(Buffer *text, const RocFindings *findings) {
         buffer_format(text, " On new data, expect a cost of %s a case (%s). That beats %s.",
                       show_like(held->cost.value, held->cost, STYLE_PLAIN).text,
                       show_interval(held->cost, STYLE_PLAIN).text,
-                      trivial_text(text->arena, &findings->choice));
+                      trivial_text(text->arena, findings));
     } else if (findings->tells_costs) {
         buffer_format(text, " On new data, expect a cost of %s a case (%s).",
                       show_like(held->cost.value, held->cost, STYLE_PLAIN).text,

@@ -1,13 +1,14 @@
 /* The sentence that leads a report of scorecards. */
 #include "commands/score/report/parts.h"
 #include "commands/shared/lead_report.h"
+#include "metric/title.h"
 #include "report/section.h"
 
 #include <math.h>
 #include <string.h>
 
 const char *title_of(Arena *arena, const CardEntry *entry) {
-    const char *name = entry->scale.name;
+    const char *name = metric_heading(arena, entry->scale.name);
     return entry->metric == NULL && entry->reducer == NULL && !text_starts_folded(name, "mean")
                ? phrase(arena, "mean %s", name)
                : name;

@@ -194,9 +194,15 @@ static void note_faults(Context *context, const Scorecard *card, const Reliabili
         buffer_format(&text, " Where they say %s, the true chance is about %s.",
                       percent(arena, point->probability), percent(arena, point->observed.value));
     }
-    add_note(context, NOTE_MISCALIBRATED,
-             "%s Recalibrate them on other rows before taking them as chances.",
-             buffer_text(&text));
+    const char *fault = !faults.in_level                                ? ""
+                        : found->summaries[OBSERVED_EXPECTED].value > 1 ? " (too low)"
+                                                                        : " (too high)";
+    const Gist gist = {
+        "These probabilities are miscalibrated, and should not be taken as chances",
+        phrase(arena, "%s%s", model_on_dataset(arena, card->model, card->dataset), fault)};
+    add_with_gist(context, NOTE_MISCALIBRATED, gist,
+                  "%s Recalibrate them on other rows before taking them as chances.",
+                  buffer_text(&text));
 }
 
 Status note_miscalibration(Context *context, const ScoreFindings *findings) {

@@ -1,6 +1,8 @@
 /* Naming the methods behind the scorecards that are shown. */
 #include "commands/score/report/parts.h"
 
+#include "metric/title.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -57,22 +59,41 @@ static Status name_class_averages(const Overview *overview) {
     return ASSAY_OK;
 }
 
-/* That of the first metric, which the answer is about. */
-static void name_leading_method(const Overview *overview, bool is_only) {
-    const char *metric = card_entry_name(overview->shown[0]);
-    const Scorecard *last = &overview->cards->items[overview->cards->count - 1];
-    const Scorecard *card = last->is_overall ? last : &overview->cards->items[overview->order[0]];
-    const CardEntry *entry = scorecard_find(card, metric);
-    if (entry == NULL || isnan(entry->estimate.low) || card->states_own_method) {
+static const char *method_at(const Overview *overview, size_t index) {
+    const Scorecard *card = &overview->cards->items[index];
+    const CardEntry *entry = scorecard_find(card, card_entry_name(overview->shown[0]));
+    return entry == NULL || isnan(entry->estimate.low) || card->states_own_method
+               ? ""
+               : entry->estimate.method;
+}
+
+/* That of the first metric, which the answer is about: a suite's overall, or else the commonest. */
+static void name_leading_method(const Overview *overview, const Dictionary *methods) {
+    const Scorecards *cards = overview->cards;
+    const bool has_overall = cards->items[cards->count - 1].is_overall;
+    const char *title = NULL;
+    size_t most = 0;
+    for (size_t method = 0; method < methods->count; method++) {
+        size_t uses = 0;
+        for (size_t i = 0; i < cards->count; i++) {
+            uses += cards->items[i].is_overall == has_overall &&
+                    text_equal(method_at(overview, i), methods->names[method]);
+        }
+        title = uses > most ? interval_title(methods->names[method]) : title;
+        most = uses > most ? uses : most;
+    }
+    if (title == NULL) {
         return;
     }
-    const char *title = interval_title(entry->estimate.method);
-    if (is_only) {
+    if (methods->count == 1) {
         report_method_name(overview->report, "%s", title);
     } else if (overview->shown_count > 1) {
-        report_method_name(overview->report, "for %s, %s", metric, title);
+        report_method_name(
+            overview->report, "for %s, %s",
+            metric_heading(overview->context->arena, card_entry_name(overview->shown[0])), title);
     } else {
-        report_method_name(overview->report, "%s, among others", title);
+        report_method_name(overview->report, has_overall ? "for the average, %s" : "mostly %s",
+                           title);
     }
 }
 
@@ -88,7 +109,7 @@ Status name_methods(const Overview *overview) {
             }
         }
     }
-    name_leading_method(overview, methods.count == 1);
+    name_leading_method(overview, &methods);
     const bool is_one_sentence = methods.count == 1 || overview->shown_count == 1;
     Buffer titles = {.arena = overview->context->arena};
     for (size_t i = 0; i < methods.count; i++) {

@@ -6,7 +6,7 @@
 #include "commands/score/report.h"
 #include "commands/score/slices.h"
 
-enum { MAX_SHOWN_SUBGROUPS = 20 };
+enum { MAX_SHOWN_SUBGROUPS = 20, SCREEN_SUBGROUPS = 12 };
 
 /* What the answer, the tables and the figures need to know of all the scorecards together. */
 typedef struct Overview {
@@ -20,6 +20,7 @@ typedef struct Overview {
     size_t shown_count;
     const CardEntry **key; /* the few of those that fit beside each other */
     size_t key_count;
+    bool slices_follow;
 } Overview;
 
 MUST_USE Status overview_open(Context *context, const Scorecards *cards, Report *report,

@@ -220,6 +220,7 @@ static void put_row(const void *source, size_t index, Value *list) {
                                 : own->part->subgroup);
     put_metrics(own->part, row);
     Buffer verdict = {.arena = &scratch};
+    bool stands_out = false;
     for (size_t metric = 0; metric < table->metrics.count; metric++) {
         const char *name = table->metrics.items[metric];
         const CardEntry *entry = scorecard_find(own->part, name);
@@ -231,11 +232,13 @@ static void put_row(const void *source, size_t index, Value *list) {
             put_estimate(row, "gap", entry->gap.estimate);
         }
         if (is_significant(entry->gap.p, table->level)) {
+            stands_out = true;
             buffer_format(&verdict, entry->gap.estimate.value < 0 ? "%s%s lower" : "%s%s higher",
                           verdict.length > 0 ? ", " : "", name);
         }
     }
     put_text(row, "verdict", buffer_text(&verdict));
+    put_importance(row, stands_out);
     arena_free(&scratch);
 }
 
@@ -286,6 +289,7 @@ Status table_by_subgroup(const Overview *overview) {
                      number_rounded(100 * overview->context->level, 6).text);
     view_for(view, AUDIENCE_PEOPLE);
     view_limit(view, is_sorted ? MAX_SHOWN_SUBGROUPS : 2 * MAX_SHOWN_SUBGROUPS);
+    view_screen_limit(view, SCREEN_SUBGROUPS, "first those that stand out");
     view_column(view, cards->subgroup_column, "subgroup", STYLE_PLAIN);
     view_keys(view, "n", NULL);
     for (size_t index = 0; index < told_metric_count(overview); index++) {

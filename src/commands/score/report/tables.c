@@ -1,11 +1,17 @@
 /* Tables of scorecards: a tidy one for programs, and for people whichever shape is shortest. */
 #include "commands/score/report/parts.h"
 
+#include "metric/title.h"
+
 #include <math.h>
 #include <string.h>
 
 enum { MAX_SHOWN_ROWS = 40, MAX_SIDE_BY_SIDE = 3, MAX_SUITE_MODELS = 4 };
-enum { SCREEN_ROWS = 10, SCREEN_DATASETS = 16 };
+enum { SCREEN_ROWS = 10, SCREEN_TASKS = 12, SCREEN_DATASETS = 16 };
+
+static size_t screen_datasets(const Overview *overview) {
+    return overview->cards->are_benchmarks ? SCREEN_TASKS : SCREEN_DATASETS;
+}
 
 static const char *dataset_header(const Overview *overview) {
     return overview->cards->are_benchmarks ? "task" : "data set";
@@ -72,13 +78,15 @@ static Status tidy_table(const Overview *overview) {
     return ASSAY_OK;
 }
 
-/* Subgroups take their place on the screen, as does the ranking of models too many for a grid. */
+/* Subgroups or slices take their place on the screen, as does the ranking of models too many for a
+ * grid. */
 static bool tables_are_detail(const Overview *overview) {
     const Scorecards *cards = overview->cards;
     if (cards->comparison_follows) {
         return overview->datasets.count > 1 && overview->models.count > MAX_GRID_MODELS;
     }
-    return cards->subgroup_column != NULL && cards->count == 1 && !cards->metrics_were_chosen;
+    return (cards->subgroup_column != NULL || overview->slices_follow) && cards->count == 1 &&
+           (!cards->metrics_were_chosen || cards->items->entry_count == 1);
 }
 
 static View *open_table(const Overview *overview, const char *name, const Value *rows,
@@ -209,7 +217,7 @@ static void table_by_card(const Overview *overview) {
     }
     View *view = open_table(overview, "metrics", rows,
                             is_ranked ? "Test results, best first" : "Test results");
-    view_screen_limit(view, is_ranked ? SCREEN_ROWS : SCREEN_DATASETS,
+    view_screen_limit(view, is_ranked ? SCREEN_ROWS : screen_datasets(overview),
                       is_ranked || mixes_measures(cards) ? NULL : "the weakest results");
     view_column(
         view, overview->models.count == 1 && cards->count > 1 ? dataset_header(overview) : "model",
@@ -266,9 +274,10 @@ static Status tables_as_grids(const Overview *overview) {
     TRY(grid_rows(overview, rows, headers));
     for (size_t i = 0; i < overview->shown_count; i++) {
         const CardEntry *entry = overview->shown[i];
-        const char *subject = phrase(arena, "Each model's %s on test rows", card_entry_name(entry));
+        const char *subject = phrase(arena, "Each model's %s on test rows",
+                                     metric_heading(arena, card_entry_name(entry)));
         View *view = open_table(overview, card_entry_name(entry), rows, subject);
-        view_screen_limit(view, overview->shown_count > 1 ? SCREEN_ROWS : SCREEN_DATASETS,
+        view_screen_limit(view, overview->shown_count > 1 ? SCREEN_ROWS : screen_datasets(overview),
                           "where the models differ most");
         view_column(view, dataset_header(overview), "dataset", STYLE_PLAIN);
         add_measure_column(overview->cards, view);
