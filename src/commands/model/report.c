@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { USUAL_LINES = 40, SCREEN_LINES = 15, MIN_LINES = 4 };
+enum { USUAL_LINES = 40, SCREEN_LINES = 14, MAX_MODELS_ON_SCREEN = 2 };
 
 static const char tree_indent[] = "|  ";
 
@@ -192,6 +192,7 @@ static void show_summary(const ModelResults *results, const Value *rows, Report 
     show_columns(report_table(report, "size", rows,
                               "Size, and criteria that weigh it against fit (lower is better)"),
                  results, size_columns);
+    report_detail(report, true);
     show_columns(report_table(report, "optimism", rows,
                               "Optimism: how much worse a model does on new rows than in training"),
                  results, optimism_columns);
@@ -212,12 +213,13 @@ static void add_tidy_table(const Value *results, Report *report) {
 }
 
 Status report_models(Context *context, const ModelResults *results, size_t lines, Report *report) {
-    const size_t share = SCREEN_LINES / results->experiment.learner_count;
+    const size_t count = results->experiment.learner_count;
+    const bool shows_sizes = lines == 0 && count > MAX_MODELS_ON_SCREEN; /* in the models' place */
     const size_t most_lines = lines > 0 ? lines : USUAL_LINES;
-    const size_t screen_lines = lines > 0 ? lines : share > MIN_LINES ? share : MIN_LINES;
+    const size_t screen_lines = lines > 0 ? lines : SCREEN_LINES / count;
     Value *rows = put_list(report_root(report), "results");
     add_tidy_table(rows, report);
-    for (size_t i = 0; i < results->experiment.learner_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const ModelResult *model = &results->items[i];
         const char *text = NULL;
         Value *rules = NULL;
@@ -225,6 +227,7 @@ Status report_models(Context *context, const ModelResults *results, size_t lines
         TRY(put_model_result(context, model, text, put_object(rows, NULL), &rules));
         report_detail(report, false);
         answer(context->arena, model, report);
+        report_detail(report, shows_sizes);
         show_text(context->arena, model->summary.name, text, most_lines, screen_lines, report);
         report_detail(report, true);
         if (model->summary.segment_count > 1) {
@@ -235,6 +238,7 @@ Status report_models(Context *context, const ModelResults *results, size_t lines
                           number_exact(results->prior_rows).text);
         }
     }
+    report_detail(report, !shows_sizes);
     show_summary(results, rows, report);
     report_detail(report, false);
     report_method_name(report, "tested by %s", results->experiment.runs->splits.description);

@@ -1,13 +1,42 @@
 /* The keys and words of a gap. */
 #include "commands/shared/gaps_report.h"
 
-#include "infer/method.h"
+#include "infer/bounds.h"
+#include <math.h>
 
 const char *describe_p(Arena *arena, double p) {
     const NumberText shown = show(p, STYLE_PROBABILITY);
     return shown.text[0] == '<' || shown.text[0] == '>'
                ? phrase(arena, "p %c %s", shown.text[0], shown.text + 1)
                : phrase(arena, "p = %s", shown.text);
+}
+
+double t_degrees_of_freedom(const Inference *result) {
+    const bool is_t =
+        result->method != NULL && result->method->symbol == NULL && result->df > 0 &&
+        isfinite(result->statistic) &&
+        fabs(two_sided_p(result->statistic, result->df) - result->p) <= 1e-6 * result->p;
+    return is_t ? result->df : NAN;
+}
+
+const char *describe_statistic(Arena *arena, const Inference *result) {
+    const double size = fabs(result->statistic);
+    if (!isfinite(size) || result->method == NULL) {
+        return "";
+    }
+    if (result->method->symbol != NULL) {
+        const bool is_count = 2 * size == round(2 * size); /* or a sum of midranks */
+        return phrase(arena, "%s = %s, ", result->method->symbol,
+                      (is_count ? number_label(size) : number_fixed(size, 2)).text);
+    }
+    const double df = t_degrees_of_freedom(result);
+    if (isnan(df)) {
+        return "";
+    }
+    return isinf(df) ? phrase(arena, "z = %s, ", number_fixed(size, 2).text)
+                     : phrase(arena, "t(%s) = %s, ",
+                              number_fixed(df, df < 100 && fabs(df - round(df)) > 0.05).text,
+                              number_fixed(size, 2).text);
 }
 
 void put_gap(Value *into, Gap gap, double level) {

@@ -3,10 +3,18 @@
 #define ASSAY_COMMANDS_SHARED_GAPS_REPORT_H
 
 #include "infer/gaps.h"
+#include "infer/method.h"
 #include "report/report.h"
 
 /* "p = 0.032" or "p < 0.001". */
 const char *describe_p(Arena *arena, double p);
+
+/* Infinite for a z. NaN unless the p-value is that of the statistic as a t, which it is not after
+ * resampling, or where a floor was put under the standard error. */
+double t_degrees_of_freedom(const Inference *result);
+
+/* "t(9) = 2.31, ", without its sign. Empty where the p-value rests on no such statistic. */
+const char *describe_statistic(Arena *arena, const Inference *result);
 
 /* These add `gap`, `p_adjusted` and `significant`; and `tested`, `p` and `significant`. */
 void put_gap(Value *into, Gap gap, double level);

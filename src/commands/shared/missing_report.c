@@ -52,6 +52,10 @@ Status tell_missing(Context *context, const Results *results, bool is_unpaired, 
                       "Results are missing for %s models, and most for these: %s. If they are "
                       "failures, the rest flatter those models.",
                       number_count(list.count).text, counts);
+        report_answer_on_screen(report,
+                                "Results are missing for %s models. If they are failures, the rest "
+                                "flatter those models.",
+                                number_count(list.count).text);
     } else {
         report_answer(report, "Results are missing: %s. If they are failures, the rest flatter %s.",
                       counts, list.count == 1 ? "that model" : "those models");

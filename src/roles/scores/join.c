@@ -57,8 +57,13 @@ static Status describe_files(Context *context, const Frame *frames, size_t count
             TRY(text_list_add(context->arena, &sources, frame->table->source));
         }
         buffer_add_names(&names, sources.items, sources.count, FILES_SHOWN);
-        add_reading(context, "%s: %s (%s%s).", buffer_text(&names), first->table->format,
-                    first->is_named_by_file ? "a file for each model, " : "", first->layout);
+        const char *how =
+            phrase(context->arena, "%s (%s%s)", first->table->format,
+                   first->is_named_by_file ? "a file for each model, " : "", first->layout);
+        const Gist gist = {.text = sources.count > 2 ? phrase(context->arena, "%s files: %s",
+                                                              number_count(sources.count).text, how)
+                                                     : NULL};
+        add_with_gist(context, NO_NOTE, gist, "%s: %s.", buffer_text(&names), how);
     }
     return ASSAY_OK;
 }

@@ -1,5 +1,6 @@
 /* A ceiling check's verdict and advice, in words for someone who has never heard of one. */
 #include "commands/ceiling/report/parts.h"
+#include "commands/shared/gaps_report.h"
 #include <math.h>
 
 /* A mean that was picked as a leader's, and what the verdict takes it for if that looks other. */
@@ -23,13 +24,20 @@ static bool has_common_class(const CeilingCheck *check) {
            fabs(ceiling->top - ceiling->bottom) < fabs(ceiling->top - ceiling->worst) / 4;
 }
 
+/* The first words claim no more than the rest allows. */
+static const char *no_ceiling(const CeilingCheck *check) {
+    return check->ceiling.certain ? "No ceiling effect" : "No ceiling effect is seen";
+}
+
 static void tell_floor(const CeilingCheck *check, Buffer *text) {
     const Ceiling *ceiling = &check->ceiling;
     const NumberText bottom = score(check, ceiling->bottom);
     buffer_format(
         text,
-        "Floor effect: these %ss are too hard to show which model is better. Even the "
-        "best scores %s, ",
+        check->ceiling.certain ? "Floor effect: these %ss are too hard to show which model is "
+                                 "better. Even the best scores %s, "
+                               : "Floor effect, it seems: these %ss look too hard to show which "
+                                 "model is better. Even the best scores %s, ",
         task_noun(check),
         picked(text->arena, check, ceiling->means[ceiling->order[0]], ceiling->best_luck));
     if (check->baseline != NULL) {
@@ -44,23 +52,28 @@ static void tell_floor(const CeilingCheck *check, Buffer *text) {
 }
 
 static void tell_ceiling(const CeilingCheck *check, Buffer *text) {
-    buffer_format(text,
-                  "Ceiling effect: these %ss are too easy for a better model to stand out. The "
-                  "two leaders average %s, and the best possible is %s.",
-                  task_noun(check), leaders_average(text->arena, check),
-                  show(check->ceiling.top, score_style(check)).text);
+    buffer_format(
+        text,
+        check->ceiling.certain
+            ? "Ceiling effect: these %ss are too easy for a better model to stand out. The "
+              "two leaders average %s, and the best possible is %s."
+            : "Ceiling effect, it seems: these %ss look too easy for a better model to stand out. "
+              "The "
+              "two leaders average %s, and the best possible is %s.",
+        task_noun(check), leaders_average(text->arena, check),
+        show(check->ceiling.top, score_style(check)).text);
 }
 
 static void tell_apart(const CeilingCheck *check, Buffer *text) {
-    const NumberText p = show(check->field.test.p, STYLE_PROBABILITY);
-    const bool is_bound = p.text[0] == '<';
+    const Inference *test = &check->field.test;
     buffer_format(
         text,
         check->field.leaders_differ
-            ? "No ceiling effect: these %ss still tell the two leaders apart (p %c %s)."
-            : "No ceiling effect: on these %ss the two leaders differ if tested alone (p %c %s), "
-              "though not once ⟦`assay compare`⟧ allows for the other pairs.",
-        task_noun(check), is_bound ? '<' : '=', p.text + is_bound);
+            ? "%s: these %ss still tell the two leaders apart (%s%s)."
+            : "%s: on these %ss the two leaders differ if tested alone (%s%s), though not once "
+              "⟦`assay compare`⟧ allows for the other pairs.",
+        no_ceiling(check), task_noun(check), describe_statistic(text->arena, test),
+        describe_p(text->arena, test->p));
 }
 
 static void tell_room(const CeilingCheck *check, Buffer *text) {
@@ -69,8 +82,8 @@ static void tell_room(const CeilingCheck *check, Buffer *text) {
     const double sound = ceiling->headroom + ceiling->leaders_luck - ceiling->broken_room;
     const NumberText room = difference(check, sound);
     const NumberText count = number_count(check->scores.task_count);
-    buffer_add(text,
-               ceiling->rule == RULE_SMALL_ROOM ? "A ceiling is suspected." : "No ceiling effect.");
+    buffer_format(text, "%s.",
+                  ceiling->rule == RULE_SMALL_ROOM ? "A ceiling is suspected" : no_ceiling(check));
     buffer_format(text, " The two leaders average %s", leaders_average(text->arena, check));
     if (broken_count(check) > 0) {
         buffer_format(text,
@@ -120,9 +133,9 @@ static void tell_gap(const CeilingCheck *check, Buffer *text) {
                       margin.text);
     } else {
         buffer_format(text,
-                      "No ceiling effect. Picking the best model for each %s would gain %s on the "
+                      "%s. Picking the best model for each %s would gain %s on the "
                       "two leaders, and over %s is enough room to stand out.",
-                      task_noun(check), gap.text, margin.text);
+                      no_ceiling(check), task_noun(check), gap.text, margin.text);
     }
 }
 

@@ -9,27 +9,6 @@
 
 enum { MAX_NAMES_SHOWN = 3 };
 
-/* "t(9) = 2.31, ", without its sign. Empty where the p-value rests on no such statistic. */
-static const char *describe_statistic(Arena *arena, const Inference *result) {
-    const double size = fabs(result->statistic);
-    if (!isfinite(size) || result->method == NULL) {
-        return "";
-    }
-    if (result->method->symbol != NULL) {
-        const bool is_count = 2 * size == round(2 * size); /* or a sum of midranks */
-        return phrase(arena, "%s = %s, ", result->method->symbol,
-                      (is_count ? number_label(size) : number_fixed(size, 2)).text);
-    }
-    const double df = t_degrees_of_freedom(result);
-    if (isnan(df)) {
-        return "";
-    }
-    return isinf(df) ? phrase(arena, "z = %s, ", number_fixed(size, 2).text)
-                     : phrase(arena, "t(%s) = %s, ",
-                              number_fixed(df, df < 100 && fabs(df - round(df)) > 0.05).text,
-                              number_fixed(size, 2).text);
-}
-
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair) {
     if (is_bayesian(comparison->test)) {
         return phrase(arena, "probability %s of being the better",

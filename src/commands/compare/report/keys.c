@@ -1,7 +1,6 @@
 /* A comparison's keys, as JSON shows them. */
 #include "commands/compare/report/parts.h"
 #include "commands/shared/gaps_report.h"
-#include "infer/bounds.h"
 
 #include <math.h>
 
@@ -38,14 +37,6 @@ void put_model(const Comparison *comparison, size_t model, Value *list) {
         put_text(rank, "method", "pairwise");
         put_boolean(row, "in_best_group", interval->may_be_best);
     }
-}
-
-double t_degrees_of_freedom(const Inference *result) {
-    const bool is_t =
-        result->method != NULL && result->method->symbol == NULL && result->df > 0 &&
-        isfinite(result->statistic) &&
-        fabs(two_sided_p(result->statistic, result->df) - result->p) <= 1e-6 * result->p;
-    return is_t ? result->df : NAN;
 }
 
 void put_strength(const Comparison *comparison, const Pair *pair, Value *row) {

@@ -23,10 +23,6 @@ static inline const char *order_phrase(Scale scale) {
     return scale.is_descriptive ? "highest first" : "best first";
 }
 
-/* Infinite for a z. NaN unless the p-value is that of the statistic as a t, which it is not after
- * resampling, or where a floor was put under the standard error. */
-double t_degrees_of_freedom(const Inference *result);
-
 /* "p = 0.032", "adjusted p < 0.001", or a posterior probability. */
 const char *describe_strength(Arena *arena, const Comparison *comparison, const Pair *pair);
 
