@@ -154,7 +154,7 @@ void put_style(Value *row, Style style);
 void view_limit(View *view, size_t rows);
 
 /* The screen keeps only this many rows, in their order: those of most importance, which is 0 unless
- * put, and then the first. `which` is static, and ends "these are ..."; NULL for the first rows. */
+ * put, and then the first. `which` is static, and ends "shown are ..."; NULL for the first rows. */
 void view_screen_limit(View *view, size_t rows, const char *which);
 void put_importance(Value *row, double importance);
 

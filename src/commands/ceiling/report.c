@@ -117,7 +117,7 @@ static void tell_benchmarks(Context *context, const CeilingCheck *whole, Report 
     view_column(view, "best on each", "bound.value", score_style(whole));
     view_keys(view, "verdict", "certain", NULL);
     view_limit(view, MAX_BENCHMARKS_SHOWN);
-    view_screen_limit(view, SCREEN_BENCHMARKS, "first any at a ceiling or floor");
+    view_screen_limit(view, SCREEN_BENCHMARKS, "any at a ceiling or floor, then the first");
 }
 
 Status report_ceiling(Context *context, const CeilingCheck *check, Report *report, Value *into) {

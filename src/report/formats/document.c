@@ -98,7 +98,7 @@ static Status write_table(Walk *walk, const Block *block) {
     if (walk->page.is_screen && hidden > 0) {
         TRY(add_safe(arena, &footnotes,
                      phrase(arena, "... and %s more row%s%s%s", number_count(hidden).text,
-                            plural(hidden), view->screen_rows != NULL ? "; these are " : "",
+                            plural(hidden), view->screen_rows != NULL ? "; shown are " : "",
                             view->screen_rows != NULL ? view->screen_rows : "")));
     } else {
         TRY(add_omission(walk->context, &footnotes, hidden, "row"));

@@ -110,7 +110,7 @@ static Status drop_intervals(Layout *layout) {
     }
     measure_columns(layout);
     return had_any ? text_list_add(layout->page->arena, &grid->footnotes,
-                                   "The intervals do not fit here: all=yes has them")
+                                   "The intervals do not fit here")
                    : ASSAY_OK;
 }
 

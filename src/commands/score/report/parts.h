@@ -6,7 +6,7 @@
 #include "commands/score/report.h"
 #include "commands/score/slices.h"
 
-enum { MAX_SHOWN_SUBGROUPS = 20, SCREEN_SUBGROUPS = 12 };
+enum { MAX_SHOWN_SUBGROUPS = 20, SCREEN_SUBGROUPS = 10 };
 
 /* What the answer, the tables and the figures need to know of all the scorecards together. */
 typedef struct Overview {

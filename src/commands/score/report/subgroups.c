@@ -289,7 +289,7 @@ Status table_by_subgroup(const Overview *overview) {
                      number_rounded(100 * overview->context->level, 6).text);
     view_for(view, AUDIENCE_PEOPLE);
     view_limit(view, is_sorted ? MAX_SHOWN_SUBGROUPS : 2 * MAX_SHOWN_SUBGROUPS);
-    view_screen_limit(view, SCREEN_SUBGROUPS, "first those that stand out");
+    view_screen_limit(view, SCREEN_SUBGROUPS, "any that stand out, then the first");
     view_column(view, cards->subgroup_column, "subgroup", STYLE_PLAIN);
     view_keys(view, "n", NULL);
     for (size_t index = 0; index < told_metric_count(overview); index++) {

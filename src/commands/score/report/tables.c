@@ -278,7 +278,7 @@ static Status tables_as_grids(const Overview *overview) {
                                      metric_heading(arena, card_entry_name(entry)));
         View *view = open_table(overview, card_entry_name(entry), rows, subject);
         view_screen_limit(view, overview->shown_count > 1 ? SCREEN_ROWS : screen_datasets(overview),
-                          "where the models differ most");
+                          "those where the models differ most");
         view_column(view, dataset_header(overview), "dataset", STYLE_PLAIN);
         add_measure_column(overview->cards, view);
         view_column(view, "n", "n", STYLE_PLAIN);
