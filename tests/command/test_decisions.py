@@ -141,6 +141,6 @@ def test_the_figure_has_the_auc_and_a_hull_only_with_costs(assay):
     plain, costed = (
         assay.text("roc", "p.csv", "--format", "html", *flags) for flags in ([], ["--cost-fn", 3])
     )
-    assert f"AUC {auc['value']:.4f} ({auc['low']:.4f} to" in plain
+    assert f"AUC {auc['value']:.3f} ({auc['low']:.3f} to" in plain
     assert "convex hull" in costed
     assert "convex hull" not in plain

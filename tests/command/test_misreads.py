@@ -129,7 +129,8 @@ def test_weka_predictions_are_known_after_a_trip_through_pandas(assay, last):
     header = f",inst#,actual,predicted,error,{last}" + ",Unnamed: 5" * (last == "distribution")
     name = assay.write("p.csv", f"{header}\n{rows}")
     expected = -(math.log(0.9) + math.log(0.4) + math.log(0.8)) / 3
-    assert f"log_loss is {expected:.4f} " in assay.text("score", name, "-m", "log_loss")
+    (result,) = assay.json("score", name, "-m", "log_loss")["results"]
+    assert result["metrics"]["log_loss"]["value"] == pytest.approx(expected)
 
 
 def test_a_table_that_was_only_guessed_to_hold_scores_says_so(assay):

@@ -85,7 +85,7 @@ def test_a_cut_table_names_the_format_that_shows_all_of_it(assay):
     rows = "".join(f"model{row},{row}\n" for row in range(200))
     name = assay.write("board.csv", "model,score\n" + rows)
     cut = assay.text("score", name)
-    wider = cut.split("more rows (--format ")[1].split()[0]
+    wider = cut.split("more rows")[1].split("--format ")[1].split()[0]
     assert "model1 " not in cut
     assert "model1 " in assay.text("score", name, "--format", wider)
 

@@ -103,7 +103,8 @@ def test_saved_scores_give_the_same_comparison(assay):
 def test_text_names_a_method_once_and_does_not_restate_accuracy(assay, cancer):
     words = ["run", cancer, "-l", "nb"]
     assert "error" not in assay.text(*words)
-    text = assay.text(*words, "-m", "accuracy,kappa,mcc,precision,recall,f1,auc,log_loss,brier")
+    words += ["-m", "accuracy,kappa,mcc,precision,recall,f1,auc,log_loss,brier"]
+    text = assay.text(*words, "--format", "text:all=yes")
     assert " ".join(text.split()).count("corrected t") == 1
 
 

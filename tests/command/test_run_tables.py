@@ -15,7 +15,7 @@ def test_a_trackers_id_is_no_item(assay):
 def test_runs_of_recurring_models_are_averaged_or_ranked(assay):
     text = "Run ID,model,rmse\nk1,a,1\nk2,b,5\nk3,a,2\nk4,b,7\nk5,a,6\nk6,b,9\n"
     mean, each = offered_answers(assay, "compare", text)
-    assert "rmse 3 against 7" in mean
+    assert "RMSE 3.0 against 7.0" in mean
     assert "k1" in each
 
 
@@ -62,7 +62,7 @@ def test_a_weka_scheme_listed_twice_counts_once(assay):
 
 def test_a_second_row_may_be_a_repeat(assay):
     [text] = offered_answers(assay, "score", "task,A\nx,3\nx,5\ny,10\n")
-    assert "mean score is 7 " in text
+    assert "mean score is 7.0 " in text
 
 
 def test_models_without_a_shared_item_are_offered_other_commands(assay):

@@ -18,7 +18,7 @@ def csv(header, rows):
 def inputs(assay):
     draw = random.Random(1)
     for example in assay.examples.glob("*.csv"):
-        (assay.folder / example.name).symlink_to(example)
+        assay.write(example.name, example.read_bytes())
     models = ",".join(f"m{model}" for model in range(40))
     passes = [
         [f"q{i}", *(int(draw.random() < 0.3 + m / 100) for m in range(40))] for i in range(90)

@@ -29,7 +29,7 @@ def test_probabilities_are_compared_by_auc(assay, risks):
     words = (write(assay, **risks), "--score", "timid,sharp")
     assert assay.json("compare", *words)["metric"] == "auc"
     assert assay.json("report", *words)["comparison"]["metric"] == "auc"
-    assert "sharp has the highest auc" in assay.json("score", *words)["answer"][0]
+    assert "sharp has the highest AUC" in assay.json("score", *words)["answer"][0]
     assert assay.json("compare", *words, "--threshold", 0.5)["metric"] == "accuracy"
 
 
@@ -137,7 +137,7 @@ def write_models(assay, actual, models):
 def test_probabilities_of_many_classes_are_compared_by_auc(assay, classes):
     actual, models = classes
     paths = write_models(assay, actual, models)
-    assert "sharp has the highest auc" in assay.json("score", *paths)["answer"][0]
+    assert "sharp has the highest AUC" in assay.json("score", *paths)["answer"][0]
     assert "by auc" in assay.text("power", *paths)
     aucs = {name: roc_auc_score(actual, own, multi_class="ovr") for name, own in models.items()}
     for command in ("compare", "ceiling"):

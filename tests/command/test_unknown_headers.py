@@ -134,7 +134,7 @@ def test_a_models_record_may_list_its_items(assay):
 def test_a_list_of_details_is_not_the_results(assay):
     details = [{"feature": task, "importance": 0.2} for task in TASKS]
     text = json.dumps({"rmse": 0.7, "feature_importance": details})
-    assert "rmse is 0.7" in read(assay, "score", text, "r.json")
+    assert "RMSE is 0.7" in read(assay, "score", text, "r.json")
 
 
 def test_long_whole_labels_stay_apart_wherever_they_stand(assay):
@@ -144,18 +144,18 @@ def test_long_whole_labels_stay_apart_wherever_they_stand(assay):
 
 def test_many_long_whole_numbers_are_quantities(assay):
     text = "y_true,y_pred\n" + "".join(f"{n * 2**60},{(n + 1) * 2**60}\n" for n in range(1, 40))
-    assert "the rmse is" in read(assay, "score", text)
+    assert "the RMSE is" in read(assay, "score", text)
 
 
 def test_a_score_of_zeros_and_ones_is_asked_about(assay):
     marks, classes = offered(assay, "score", "label,score\n1,1\n0,1\n0,1\n1,0\n")
     assert "75.0%" in marks
-    assert "auc is 0.25" in classes
+    assert "AUC is 0.25" in classes
 
 
 def test_whole_numbers_beside_three_decimals_are_asked_about(assay):
     text = "actual\tpredicted\n950\t940\n1.250\t1.240\n800\t810\n"
-    assert "the rmse is 10" in offered(assay, "score", text)[1]
+    assert "the RMSE is 10" in offered(assay, "score", text)[1]
 
 
 def test_a_chance_in_another_unit_is_asked_about(assay):
@@ -202,8 +202,8 @@ def test_cases_listed_once_for_each_model_are_not_pooled(assay, first):
         for row in range(6)
     )
     models, pooled = offered(assay, "score", text)
-    assert "p has the lowest rmse of the 2 models: 1" in models
-    assert "the rmse is 2.236" in pooled
+    assert "p has the lowest RMSE of the 2 models: 1" in models
+    assert "the RMSE is 2.236" in pooled
 
 
 def test_one_models_training_log_is_offered_for_scoring(assay):

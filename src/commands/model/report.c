@@ -243,6 +243,9 @@ Status report_models(Context *context, const ModelResults *results, size_t lines
     report_detail(report, false);
     report_method_name(report, "tested by %s", results->experiment.runs->splits.description);
     if (results->experiment.runs->dataset.weights != NULL) {
+        if (shows_sizes) {
+            report_method_name(report, "a weight counts as that many rows");
+        }
         report_method(report,
                       "A weight counts as that many copies of its row, so AIC, BIC and MDL take n "
                       "to be %s and change with the weights' scale. R's lm and glm count rows.",
