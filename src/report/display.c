@@ -83,15 +83,18 @@ const char *display_safe(Arena *arena, const char *text) {
 }
 
 /* Ends at a space if there is one; a word wider than the line is cut. */
+static bool is_beside_relation(const char *space) {
+    return strspn(space - 1, "=<>") > 0 || (strspn(space + 1, "=<>") == 1 && space[2] == ' ');
+}
+
+/* "p = 0.03" stays on one line. */
 static size_t line_length(const char *text, size_t width) {
     const size_t most = display_head(text, width);
     if (text[most] == '\0') {
         return most;
     }
     size_t length = most;
-    /* "p = 0.03" stays on one line. */
-    while (length > 0 &&
-           (text[length] != ' ' || text[length - 1] == '=' || text[length + 1] == '=')) {
+    while (length > 0 && (text[length] != ' ' || is_beside_relation(text + length))) {
         length--;
     }
     while (length > 0 && text[length - 1] == ' ') {

@@ -133,6 +133,9 @@ View *report_table(Report *report, const char *name, const Value *rows, const ch
  * interval, and a row that lacks the path has an empty cell. */
 void view_column(View *view, const char *header, const char *path, Style style);
 
+/* A column of figures without intervals, which takes its decimals from the one before. */
+void view_column_beside(View *view, const char *header, const char *path, Style style);
+
 /* A plain column for each key, which is also its header. The keys end with NULL. */
 __attribute__((sentinel)) void view_keys(View *view, ...);
 

@@ -53,7 +53,8 @@ typedef struct ViewColumn {
     Style style;
     const double *numbers; /* a whole column has one of these */
     const char *const *texts;
-    bool has_counts; /* the numbers are integers */
+    bool has_counts;     /* the numbers are integers */
+    bool takes_decimals; /* of the column before */
     bool is_detail;
 } ViewColumn;
 

@@ -81,7 +81,8 @@ def test_with_few_training_sets_the_answer_gives_the_corrected_parts(assay):
     (answer,) = assay.json("decompose", "-", "--predicted", "a,b,c", stdin=text)["answer"]
     told = float(answer.split(" is variance")[0].split()[-1])
     loss = ((predicted - actual[:, None]) ** 2).mean()
-    assert told == pytest.approx(min(predicted.var(1, ddof=1).mean(), loss), rel=1e-3)
+    corrected = min(predicted.var(1, ddof=1).mean(), loss)
+    assert told == round(corrected) != round(predicted.var(1).mean())  # so wide is the interval
 
 
 def test_large_offsets_and_scales_lose_nothing(assay):

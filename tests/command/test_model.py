@@ -157,7 +157,14 @@ def test_a_model_of_fewer_rows_than_the_usual_folds_is_shown(assay):
 def test_criteria_say_how_they_count_weights(assay):
     rows = "".join(f"{i},2,{i * i % 7 + 0.5}\n" for i in range(20))
     text = assay.text(
-        "model", assay.write("d.csv", "x,w,y\n" + rows), "-l", "linear", "--weight", "w", "--format", "text:all=yes"
+        "model",
+        assay.write("d.csv", "x,w,y\n" + rows),
+        "-l",
+        "linear",
+        "--weight",
+        "w",
+        "--format",
+        "text:all=yes",
     )
     assert "take n to be 40 " in " ".join(text.split())
 

@@ -110,6 +110,7 @@ typedef struct Selection {
     size_t *rows;
     Estimate *numbers;
     Estimate *alike;
+    Precision *precisions; /* of each row, in the last column */
 } Selection;
 
 static Style style_at(const Selection *selection, size_t place, Style usual) {
@@ -119,27 +120,31 @@ static Style style_at(const Selection *selection, size_t place, Style usual) {
 }
 
 /* The numbers of one style share their decimals. */
-static Status fill_numbers(Arena *arena, const Selection *selection, Style usual, Grid *grid,
-                           Cell *cells) {
-    for (size_t first = 0; first < grid->row_count; first++) {
-        if (cells[first].text != NULL) {
-            continue;
-        }
-        const Style style = style_at(selection, first, usual);
+static void choose_precisions(const Selection *selection, Style usual, size_t row_count) {
+    for (Style style = STYLE_PLAIN; style <= STYLE_PROBABILITY; style++) {
         size_t count = 0;
-        for (size_t i = first; i < grid->row_count; i++) {
+        for (size_t i = 0; i < row_count; i++) {
             if (style_at(selection, i, usual) == style) {
                 selection->alike[count++] = selection->numbers[i];
             }
         }
         const Precision precision = precision_of(selection->alike, count, style);
-        for (size_t i = first; i < grid->row_count; i++) {
-            if (cells[i].text == NULL && style_at(selection, i, usual) == style) {
-                TRY(fill_number(arena, grid, selection->numbers[i], precision, &cells[i]));
+        for (size_t i = 0; i < row_count && count > 0; i++) {
+            if (style_at(selection, i, usual) == style) {
+                selection->precisions[i] = precision;
             }
         }
     }
-    return ASSAY_OK;
+}
+
+static bool has_intervals(const GridColumn *column, size_t row_count) {
+    for (size_t i = 0; i < row_count; i++) {
+        if (column->cells[i].low != NULL &&
+            !text_equal(column->cells[i].low, column->cells[i].high)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static Status add_column(Context *context, const Selection *selection, const ViewColumn *source,
@@ -161,7 +166,15 @@ static Status add_column(Context *context, const Selection *selection, const Vie
         cell->value = isnan(numbers[i].value) ? assay_value_number(value) : numbers[i].value;
         column->is_numeric |= cell->text == NULL || is_count(value, source->style);
     }
-    return fill_numbers(arena, selection, source->style, grid, column->cells);
+    if (!source->takes_decimals || !has_intervals(column - 1, grid->row_count)) {
+        choose_precisions(selection, source->style, grid->row_count);
+    }
+    for (size_t i = 0; i < grid->row_count; i++) {
+        if (column->cells[i].text == NULL) {
+            TRY(fill_number(arena, grid, numbers[i], selection->precisions[i], &column->cells[i]));
+        }
+    }
+    return ASSAY_OK;
 }
 
 static Status select_important(Arena *arena, const View *view, size_t count, size_t *rows) {
@@ -197,6 +210,7 @@ static Status make_grid(Context *context, const View *view, size_t most_rows, bo
     NEW(arena, selection.rows, grid->row_count);
     NEW(arena, selection.numbers, grid->row_count);
     NEW(arena, selection.alike, grid->row_count);
+    NEW(arena, selection.precisions, grid->row_count);
     for (size_t i = 0; i < grid->row_count; i++) {
         selection.rows[i] = i;
     }

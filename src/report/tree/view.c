@@ -26,6 +26,13 @@ void view_column(View *view, const char *header, const char *path, Style style) 
     }
 }
 
+void view_column_beside(View *view, const char *header, const char *path, Style style) {
+    view_column(view, header, path, style);
+    if (view != NULL && view->column_count > 1) {
+        view->columns[view->column_count - 1].takes_decimals = true;
+    }
+}
+
 void view_keys(View *view, ...) {
     va_list keys;
     va_start(keys, view);

@@ -156,7 +156,7 @@ static void tabulate_areas(const RocFindings *findings, Report *report) {
         View *view = report_table(report, "models", rows, "Each model over all thresholds");
         view_column(view, "model", "model", STYLE_PLAIN);
         view_column(view, "AUC", "auc", STYLE_PLAIN);
-        view_column(view, "average precision", "average_precision", STYLE_PLAIN);
+        view_column_beside(view, "average precision", "average_precision", STYLE_PLAIN);
         view_limit(view, MAX_MODELS_SHOWN);
         view_for(view, AUDIENCE_PEOPLE);
     }

@@ -117,8 +117,8 @@ static void add_columns(const Overview *overview, View *view, const char *header
     view_column(view, header, phrase(arena, "%smetrics.%s", place, name), card_entry_style(entry));
     if (with_training) {
         report_detail(overview->report, *place != '\0' || tables_are_detail(overview));
-        view_column(view, "on training", phrase(arena, "%straining.%s", place, name),
-                    card_entry_style(entry));
+        view_column_beside(view, "on training", phrase(arena, "%straining.%s", place, name),
+                           card_entry_style(entry));
         report_detail(overview->report, tables_are_detail(overview));
     }
 }
@@ -156,7 +156,7 @@ static void table_by_metric(const Overview *overview) {
     for (size_t i = 0; i < cards->count; i++) {
         view_column(view, card_label(overview, &cards->items[i]), keys[i][0], STYLE_PLAIN);
         if (cards->items[i].has_training) {
-            view_column(view, "on training", keys[i][1], STYLE_PLAIN);
+            view_column_beside(view, "on training", keys[i][1], STYLE_PLAIN);
         }
     }
 }
