@@ -82,12 +82,11 @@ const char *display_safe(Arena *arena, const char *text) {
     return safe.out_of_memory ? NULL : buffer_text(&safe);
 }
 
-/* Ends at a space if there is one; a word wider than the line is cut. */
 static bool is_beside_relation(const char *space) {
     return strspn(space - 1, "=<>") > 0 || (strspn(space + 1, "=<>") == 1 && space[2] == ' ');
 }
 
-/* "p = 0.03" stays on one line. */
+/* Ends at a space if there is one, but not within "p = 0.03"; a word wider than the line is cut. */
 static size_t line_length(const char *text, size_t width) {
     const size_t most = display_head(text, width);
     if (text[most] == '\0') {

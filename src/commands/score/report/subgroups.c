@@ -153,7 +153,10 @@ static Status add_finding(const Overview *overview, const Scorecard *card, const
     }
     buffer_format(text, "%s %s differs by %s (%s): for '%s' it is %s, %s.", whose, title, column, p,
                   part->subgroup,
-                  show(part->entries[metric].estimate.value, card_entry_style(entry)).text, size);
+                  show_like(part->entries[metric].estimate.value, part->entries[metric].estimate,
+                            card_entry_style(entry))
+                      .text,
+                  size);
     return add_others(card, metric, order, notable, level, text);
 }
 
