@@ -63,10 +63,10 @@ static void a_whole_page(void **state) {
                         "  \u65e5\u672c\u8a9e    5.0% (1.0 to 20.0)         7\n"
                         "  cafe\u0301    >99.9% (99.8 to 100.0)      30\n"
                         "  none       n/a                       0\n"
-                        "  ... and 1 more row (--format text:all=yes shows them)\n"
+                        "  ... and 1 more row\n"
                         "  n/a: no rows\n"
-                        "\nNotes\n  - Lucky.\n\nHow the input was read\n  - A file.\n"
-                        "\nMethods\n  - A method.\n");
+                        "\nNote    Lucky.\nInput   A file.\nMethod  A method.\n"
+                        "More    --format text:all=yes\n");
 }
 
 static void a_wide_table_is_split_and_repeats_its_first_column(void **state) {
@@ -114,8 +114,21 @@ static void a_flood_of_one_note_does_not_bury_another(void **state) {
     }
     add_note(context, NOTE_TARGET_LEAK, "A leak.");
     const char *text = rendered(context, report_new("demo"), "text");
-    assert_non_null(strstr(text, "... and 47 more rare-class notes"));
+    assert_non_null(strstr(text, "Class 2 is rare. (And 47 more like these.)"));
     assert_non_null(strstr(text, "A leak."));
+}
+
+static void notes_of_a_kind_are_joined(void **state) {
+    Context *context = *state;
+    add_note(context, NOTE_LUCK, "A is lucky. Try again.");
+    add_with_gist(context, NOTE_RARE_CLASS, (Gist){"Rare", "x"}, "In x, a class is rare.");
+    add_note(context, NOTE_LUCK, "B is lucky. Try again.");
+    add_with_gist(context, NOTE_RARE_CLASS, (Gist){"Rare", "y"}, "In y, a class is rare.");
+    add_with_gist(context, NOTE_CLIPPED, (Gist){.text = ""}, "A trifle.");
+    add_with_gist(context, NO_NOTE, (Gist){"alike", "z"}, "z: read in its own way");
+    assert_string_equal(rendered(context, report_new("demo"), "text"),
+                        "Note    A is lucky. B is lucky. Try again.\nNote    Rare: x and y.\n"
+                        "Input   z: read in its own way.\nMore    --format text:all=yes\n");
 }
 
 /* Long, and like its fellows but for a few characters. */
@@ -185,6 +198,7 @@ int main(void) {
         TEST(control_characters_are_spelt_out),
         TEST(colour_is_asked_for),
         TEST(a_flood_of_one_note_does_not_bury_another),
+        TEST(notes_of_a_kind_are_joined),
         TEST(shortened_names_stay_distinct),
         TEST(shortened_names_show_where_they_differ),
         TEST(any_table_fits_the_page),
