@@ -42,7 +42,7 @@ def test_a_matrix_of_shares_is_no_leaderboard(assay):
 
 def test_a_prediction_names_its_truth(assay):
     text = table(area=FAR, price=TRUTH, predicted_price=NEAR)
-    assert "the rmse is 1" in answer(assay, "score", text)
+    assert "the RMSE is 1" in answer(assay, "score", text)
 
 
 def test_columns_that_follow_the_actual_values_are_models(assay):
@@ -58,8 +58,8 @@ def test_columns_that_only_share_their_range_are_asked_about(assay):
 def test_each_target_keeps_its_own_prediction(assay):
     text = table(actual_c=TRUTH, predicted_c=NEAR, actual_f=FAR, predicted_f=TRUTH)
     celsius, fahrenheit = offered_answers(assay, "score", text)
-    assert "the rmse is 1" in celsius
-    assert "the rmse is 2" in fahrenheit
+    assert "the RMSE is 1" in celsius
+    assert "the RMSE is 2" in fahrenheit
 
 
 def test_a_respelt_prediction_is_no_second_model(assay):
@@ -70,13 +70,13 @@ def test_a_respelt_prediction_is_no_second_model(assay):
 
 def test_a_residual_is_no_model(assay):
     text = table(y_true=TRUTH, rf_pred=NEAR, pred_residual=[1, -1] * 20)
-    assert "the rmse is 1" in answer(assay, "score", text)
+    assert "the RMSE is 1" in answer(assay, "score", text)
 
 
 def test_models_share_actual_values_but_for_the_last_digits(assay):
     blurred = [value * (1 + 1e-15) for value in TRUTH]
     text = table(actual=TRUTH + blurred, predicted=FAR + NEAR, model_type="a" * 40 + "b" * 40)
-    assert "b has the lowest rmse" in answer(assay, "score", text)
+    assert "b has the lowest RMSE" in answer(assay, "score", text)
 
 
 def test_models_in_other_orders_are_offered_ids(assay):
@@ -115,7 +115,7 @@ def test_iterations_of_recurring_folds_are_repeats(assay):
     keys = {"learner": "a" * 6 + "b" * 6, "fold": [1, 2, 3] * 4, "auc": scores}
     numbered = answer(assay, "compare", table(**keys, iteration=[1, 2, 3, 4, 5, 6] * 2))
     repeated = answer(assay, "compare", table(**keys, repeat=[1, 1, 1, 2, 2, 2] * 2))
-    assert numbered.split("How the input")[0] == repeated.split("How the input")[0]
+    assert numbered.split(" Input ")[0] == repeated.split(" Input ")[0]
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_unknown_measures_of_unlike_size_are_not_averaged(assay):
 
 def test_a_bound_is_no_model(assay):
     text = table(actual=TRUTH, arima=NEAR, upper_bound=FAR)
-    assert "the rmse is 1" in answer(assay, "score", text)
+    assert "the RMSE is 1" in answer(assay, "score", text)
 
 
 def test_a_lag_beside_a_model_is_asked_about(assay):
