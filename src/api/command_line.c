@@ -72,7 +72,7 @@ Status command_line_record(Context *context, const assay_request *request, Repor
     buffer_add_names(&subject, names.items, names.count, MAX_NAMES);
     const char *words = NULL;
     const char *flags = NULL;
-    Provenance provenance = {.seed = context->seed};
+    Provenance provenance = {.seed = context->seed, .level = context->level};
     TRY(buffer_finish(&inputs, &words));
     TRY(buffer_finish(&options, &flags));
     TRY(buffer_finish(&subject, &provenance.subject));

@@ -103,6 +103,18 @@ Figure *report_figure(Report *report, const char *name, const char *title, const
     return figure;
 }
 
+void figure_feature(Figure *figure) {
+    if (figure != NULL) {
+        figure->is_featured = true;
+    }
+}
+
+void figure_method(Figure *figure, const char *sentence) {
+    if (figure != NULL) {
+        figure->method = sentence;
+    }
+}
+
 static Series copy_series(Report *report, const Series *series, Selection kept) {
     const bool has_intervals = series->low != NULL && series->high != NULL;
     Series copy = *series;
@@ -154,4 +166,6 @@ void report_rank_diagram(Report *report, const char *name, const char *title, co
     copy->mean_ranks = copy_numbers(report, diagram->mean_ranks, all);
     copy->bar_ends = bar_ends;
     figure->ranks = copy;
+    figure_feature(figure);
+    figure_method(figure, "Mean ranks are drawn as by Demšar (2006).");
 }

@@ -69,6 +69,14 @@ Figure *report_figure(Report *report, const char *name, const char *title, const
                       Axis x, Axis y);
 void figure_add(Figure *figure, const Series *series);
 
+enum { MAX_SIDE_BY_SIDE = 2 }; /* figures of one model each, on a page */
+
+/* A page folds away all figures but the main one, and those given to this. */
+void figure_feature(Figure *figure);
+
+/* A static sentence for the page's methods, on what only the figure shows. */
+void figure_method(Figure *figure, const char *sentence);
+
 /* Demsar's diagram: models along an axis of mean ranks, and a bar under each run of them that
  * cannot be told apart. */
 typedef struct RankDiagram {

@@ -88,7 +88,8 @@ void report_provenance(Report *report, Provenance provenance) {
     const char *line = provenance.command_line;
     report->provenance = (Provenance){.subject = report_copy(report, provenance.subject),
                                       .command_line = line ? report_copy(report, line) : NULL,
-                                      .seed = provenance.seed};
+                                      .seed = provenance.seed,
+                                      .level = provenance.level};
 }
 
 Value *report_root(Report *report) {

@@ -27,6 +27,7 @@ typedef struct Provenance {
     const char *subject;      /* the inputs' short names; may be empty */
     const char *command_line; /* NULL if an input or a learner was a calling program's own */
     uint64_t seed;
+    double level;
 } Provenance;
 
 void report_provenance(Report *report, Provenance provenance);

@@ -62,7 +62,10 @@ void section_lead_report(const Section *section, size_t count) {
 void section_place_answers(const Section *section, size_t count) {
     Report *report = section->report;
     size_t place = section->block_count + 1; /* after the heading */
-    for (size_t index = count; index < assay_value_count(section->answer); index++, place++) {
+    for (size_t index = count; index < assay_value_count(section->answer); index++) {
+        if (is_among(report->answer, answer_at(section, index))) {
+            continue;
+        }
         report_paragraph(report, "%s", report_marked(report, answer_at(section, index)));
         if (report->out_of_memory) {
             return;
@@ -71,7 +74,43 @@ void section_place_answers(const Section *section, size_t count) {
         const size_t last = report->block_count - 1;
         const Block paragraph = blocks[last];
         memmove(blocks + place + 1, blocks + place, (last - place) * sizeof *blocks);
-        blocks[place] = paragraph;
+        blocks[place++] = paragraph;
+    }
+}
+
+static size_t section_end(const Section *section) {
+    const Report *report = section->report;
+    size_t end = section->block_count + 1;
+    while (end < report->block_count && report->blocks[end].kind != BLOCK_HEADING) {
+        end++;
+    }
+    return end;
+}
+
+void section_fold(const Section *section) {
+    for (size_t i = section->block_count + 1, end = section_end(section); i < end; i++) {
+        section->report->blocks[i].is_detail = true;
+    }
+}
+
+const Figure *section_first_figure(const Section *section) {
+    const Report *report = section->report;
+    for (size_t i = section->block_count + 1, end = section_end(section); i < end; i++) {
+        if (report->blocks[i].figure != NULL) {
+            return report->blocks[i].figure;
+        }
+    }
+    return NULL;
+}
+
+void report_lead_with(Report *report, const Figure *figure) {
+    for (size_t i = 0; figure != NULL && i < report->block_count; i++) {
+        const Block block = report->blocks[i];
+        if (block.figure == figure) {
+            memmove(report->blocks + 1, report->blocks, i * sizeof block);
+            report->blocks[0] = block;
+            return;
+        }
     }
 }
 

@@ -84,6 +84,8 @@ struct Figure {
     size_t series_count;
     size_t series_capacity;
     const RankDiagram *ranks; /* in place of axes and series, or NULL */
+    const char *method;       /* may be NULL */
+    bool is_featured;
 };
 
 typedef enum BlockKind {
@@ -138,6 +140,7 @@ struct assay_report {
         *recent_texts[RECENT_TEXT_COUNT];     /* so that keys and names are seldom copied twice */
     _Atomic(const MarkedText *) marked_texts; /* grows under readers, with a deferred list */
     Provenance provenance;
+    const char *study;             /* may be NULL */
     FileLedger files;              /* those of its request, so that saving it replaces no input */
     const struct Sliders *sliders; /* a chain */
     struct KeptPredictions *predictions; /* of a run that was asked to keep them; else NULL */

@@ -27,7 +27,7 @@ def visit(browser, assay):
     """Opens a command's page. The test fails on any console message, error or request."""
     faults, pages = [], []
 
-    def open_page(*words, **options):
+    def open_page(*words, unfolds=True, **options):
         assay.text(*words, "-o", "page.html")
         address = (assay.folder / "page.html").as_uri()
         page = browser.new_page(offline=True, **options)
@@ -36,6 +36,8 @@ def visit(browser, assay):
             page.on(event, lambda fault: faults.append(str(fault)))
         page.on("request", lambda request: request.url == address or faults.append(request.url))
         page.goto(address)
+        for summary in page.locator("summary").all() if unfolds else []:
+            summary.click()
         return page
 
     yield open_page
@@ -218,8 +220,6 @@ def test_the_page_is_whole_on_a_phone_with_or_without_script(assay, visit, comma
     assert page.locator("#answer p").all_text_contents() == answer
     assert all(part.is_visible() for part in page.locator("table, svg, #command").all())
     assert (page.locator("button, input").count() > 0) == has_script
-    for link in page.locator("nav a").all():
-        assert page.locator(link.get_attribute("href")).count() == 1
 
 
 def test_dark_mode_is_dark_but_prints_light_and_unscrolled(assay, visit):
@@ -231,3 +231,14 @@ def test_dark_mode_is_dark_but_prints_light_and_unscrolled(assay, visit):
     page.emulate_media(media="print")
     assert page.evaluate(paper) == "rgb(255, 255, 255)"
     assert not page.eval_on_selector_all(".rows", clipped)
+
+
+def test_detail_is_folded_until_it_is_printed(visit, assay):
+    page = visit("report", assay.examples / "risks.csv", "--score", "old,new", unfolds=False)
+    assert page.locator("#answer + figure").get_attribute("data-figure") == "roc"
+    folded = page.locator('figure[data-figure="precision-recall"]')
+    assert not folded.is_visible()
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert folded.is_visible()
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert not folded.is_visible()

@@ -43,7 +43,7 @@ def test_each_section_is_its_command_with_its_flags(assay):
     assert left_out(result) == {}
     for key, own in flags.items():
         assert_agrees(assay, result, key, path, *own)
-    assert result["answer"] == [result[key]["answer"][0] for key in list(COMMANDS)[1:]]
+    assert result["answer"][1:] == result["roc"]["answer"][:1]
 
 
 @pytest.mark.parametrize("name", ["quiz.csv", "holte_accuracies.csv"])
@@ -59,7 +59,7 @@ def test_a_store_is_reported(assay):
     data = assay.examples / "breast_cancer.csv"
     assay.text("run", data, "-l", "nb", "-l", "1r", "--plan", "cv:folds=3", "--store", "run.db")
     result = assay.json("report", "run.db")
-    assert left_out(result) == {}
+    assert list(left_out(result)) == ["ceiling"]
     assert_agrees(assay, result, "comparison", "run.db")
 
 
@@ -71,15 +71,19 @@ def test_a_store_is_reported(assay):
             [],
             {"comparison": "two models", "ceiling": "two models", "roc": "only predicted classes"},
         ),
-        (predictions(classes="abc"), ["--predicted", "old,new"], {"roc": "two classes, not 3"}),
+        (
+            predictions(classes="abc"),
+            ["--predicted", "old,new"],
+            {"ceiling": "for benchmarks", "roc": "two classes, not 3"},
+        ),
         (
             predictions(classes=["1.5", "2.25", "7.1", "0.3"]),
             ["--predicted", "old,new", "--problem", "regression"],
-            {"roc": "predict numbers"},
+            {"ceiling": "for benchmarks", "roc": "predict numbers"},
         ),
         (
             predictions(),
-            ["--predicted", "old,new", "-m", "f1,accuracy"],
+            ["--predicted", "old,new", "-m", "f1,accuracy", "--top", "2"],
             {"ceiling": "no mean over rows", "roc": "only predicted classes"},
         ),
         ("dataset,a,b\nonly,0.5,0.6\n", [], {"ceiling": "needs two", "roc": "finished scores"}),
@@ -89,7 +93,7 @@ def test_what_does_not_apply_is_left_out_with_its_reason(assay, content, words, 
     path = assay.write("in.csv", content)
     result = assay.json("report", path, *words)
     reasons = left_out(result)
-    text = " ".join(assay.text("report", path, *words, "--format", "text").split())
+    text = " ".join(assay.text("report", path, *words, "--format", "text:all=yes").split())
     assert list(reasons) == list(expected)
     assert all(expected[key] in reasons[key] and reasons[key] in text for key in expected)
     assert ("tell the best models apart?" in text) == ("ceiling" not in expected)

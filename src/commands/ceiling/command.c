@@ -3,6 +3,7 @@
 #include "commands/ceiling/report.h"
 #include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
+#include "commands/shared/study_report.h"
 #include <math.h>
 
 typedef struct CeilingSettings {
@@ -33,6 +34,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     TRY(ceiling_of_results(context, &results, metrics, &settings.input.scores, &settings.ceiling,
                            &check));
     TRY(report_ceiling(context, &check, report, report_root(report)));
+    describe_results(context->arena, &results, report);
     return tell_missing(context, &results, false, report);
 }
 

@@ -4,6 +4,7 @@
 #include "commands/compare/report.h"
 #include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
+#include "commands/shared/study_report.h"
 #include <math.h>
 
 typedef struct CompareSettings {
@@ -36,6 +37,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
         Sequence sequence;
         TRY(sequence_run(context, &request, &sequence));
         TRY(compare_sequence(context, &sequence, &settings.comparison, report));
+        describe_results(context->arena, &sequence.results, report);
         return tell_missing(context, &sequence.results, false, report);
     }
     if (settings.shuffles) {
@@ -47,6 +49,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
                              &results));
     TRY(compare_results(context, &results, metrics.count > 0 ? metrics.items[0] : NULL,
                         &settings.comparison, report, report_root(report)));
+    describe_results(context->arena, &results, report);
     return tell_missing(context, &results, compare_is_unpaired(&settings.comparison), report);
 }
 

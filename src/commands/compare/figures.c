@@ -27,6 +27,7 @@ typedef struct ForestLabels {
     const char *caption;
     const char *marked; /* for the legend; NULL for none */
     const char *unmarked;
+    bool is_featured;
 } ForestLabels;
 
 static const char *measure_of(Arena *arena, const Comparison *comparison) {
@@ -79,6 +80,7 @@ static Status draw_forest(Arena *arena, const Forest *forest, ForestLabels label
         labels.title = phrase(arena, "%s (%s)", labels.title, rows.label);
     }
     Figure *figure = report_figure(report, labels.name, labels.title, labels.caption, axis, rows);
+    figure_feature(labels.is_featured ? figure : NULL);
     if (rope != NULL) {
         draw_no_difference(figure, *rope);
     }
@@ -105,7 +107,9 @@ static Status draw_intervals(Arena *arena, const Comparison *comparison, Report 
                      "Lines are %s%% intervals. Two models can differ though their intervals "
                      "overlap, so judge by the differences.",
                      level_text(comparison).text),
-        rank_intervals != NULL ? "may be the best" : NULL, "shown not to be"};
+        rank_intervals != NULL ? "may be the best" : NULL,
+        "shown not to be",
+        .is_featured = false};
     return draw_forest(
         arena, &forest, labels,
         (Axis){.label = measure_of(arena, comparison), .style = score_style(comparison)}, NULL,
@@ -126,12 +130,15 @@ static Status draw_leaderboard(Arena *arena, const Comparison *comparison, Repor
         last = place < forest.most ? fmax(last, (double)interval->rank_high) : last;
     }
     const ForestLabels labels = {
-        "leaderboard", phrase(arena, "Leaderboard by %s", measure_of(arena, comparison)),
+        "leaderboard",
+        phrase(arena, "Leaderboard by %s", measure_of(arena, comparison)),
         phrase(arena,
                "A point is a model's rank here. Its line leaves out the places of the models that "
                "are shown to be better or worse, at the %s%% level.",
                level_text(comparison).text),
-        "may be the best", "shown not to be"};
+        "may be the best",
+        "shown not to be",
+        .is_featured = false};
     return draw_forest(
         arena, &forest, labels,
         (Axis){.label = phrase(arena, "rank by %s (1 is best)", measure_of(arena, comparison)),
@@ -210,6 +217,7 @@ static Status draw_parts(Arena *arena, const Comparison *comparison, bool of_sub
         }
     }
     const ForestLabels labels = {.name = of_subgroups ? "parts by subgroup" : "parts",
+                                 .is_featured = true,
                                  .title = phrase(arena, "%s minus %s on each %s",
                                                  models[comparison->focus[0]],
                                                  models[comparison->focus[1]], list.noun)};

@@ -33,7 +33,11 @@ static Figure *open_figure(Context *context, const ModelDecomposition *first, co
                    ? "The parts add up to the total"
                    : "The parts add up to the total, as Kohavi and Wolpert define them",
                number_rounded(100 * context->level, 6).text);
-    return report_figure(report, "decomposition", title, caption, across, up);
+    Figure *figure = report_figure(report, "decomposition", title, caption, across, up);
+    if (first->problem != TARGET_NUMBERS) {
+        figure_method(figure, "The error is split as by Kohavi and Wolpert (1996).");
+    }
+    return figure;
 }
 
 static Status draw_parts(Arena *arena, const ModelDecomposition *results, const double *places,

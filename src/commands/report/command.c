@@ -8,6 +8,7 @@
 #include "commands/score/report.h"
 #include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
+#include "commands/shared/study_report.h"
 #include <math.h>
 #include <sys/stat.h>
 
@@ -62,13 +63,28 @@ static Status read_inputs(Context *context, const Arguments *arguments, ReportSe
                                 &settings->score.metrics, results);
 }
 
+static bool sets_ceiling_limits(const ReportSettings *settings) {
+    const ScoresOptions *limits = &settings->input.scores;
+    return !isnan(settings->ceiling.margin) || !isnan(limits->minimum) || !isnan(limits->maximum) ||
+           !isnan(limits->chance);
+}
+
+static bool asks_for_threshold(const ReportSettings *settings) {
+    const RocOptions *roc = &settings->roc;
+    return roc->cost_fp != NULL || roc->cost_fn != NULL || !isnan(roc->max_fpr) ||
+           !isnan(roc->min_precision) || !isnan(roc->min_recall) ||
+           settings->input.predictions.cost_matrix != NULL;
+}
+
 /* Fails with the reason if the analysis does not apply. */
 static Status analyse(Context *context, const Results *results, const ReportSettings *settings,
                       Analysis analysis, Report *report) {
     const MetricList metrics = settings->score.metrics;
     Value *root = report_root(report);
     if (analysis == SCORE) {
-        return score_results(context, results, &settings->score, report);
+        Results scored = *results;
+        TRY(metrics.count > 0 ? ASSAY_OK : drop_assumed_classes(context->arena, &scored));
+        return score_results(context, &scored, &settings->score, report);
     }
     if (analysis == ROC) {
         TRY(check_curves(context, results));
@@ -86,6 +102,8 @@ static Status analyse(Context *context, const Results *results, const ReportSett
         return BAD_INPUT(
             context, "it needs every model on the same items, and ⟦--unpaired⟧ says they differ");
     }
+    const bool is_asked_for = sets_ceiling_limits(settings) || settings->ceiling.top > 0;
+    TRY(is_asked_for ? ASSAY_OK : check_benchmark(context, results));
     CeilingCheck check;
     TRY(ceiling_of_results(context, results, metrics, &settings->input.scores, &settings->ceiling,
                            &check));
@@ -100,11 +118,9 @@ static size_t count_gates(const CompareOptions *flags) {
  * is for the user to mend. */
 static bool can_do_without(Analysis analysis, const ReportSettings *settings, Status status) {
     const CompareOptions *flags = &settings->comparison;
-    const ScoresOptions *limits = &settings->input.scores;
     const bool has_flags[ANALYSIS_COUNT] = {
         [COMPARISON] = flags->test != NULL || flags->baseline != NULL || flags->rope > 0,
-        [CEILING] = !isnan(settings->ceiling.margin) || !isnan(limits->minimum) ||
-                    !isnan(limits->maximum) || !isnan(limits->chance),
+        [CEILING] = sets_ceiling_limits(settings),
         [ROC] = settings->roc.cost_fp != NULL || settings->roc.cost_fn != NULL};
     if (analysis == SCORE || (analysis == COMPARISON && count_gates(flags) > 0)) {
         return false;
@@ -117,7 +133,8 @@ static Status attempt(Context *context, const Results *results, const ReportSett
     const Error no_error = *context->error;
     const size_t note_count = context->journal->count;
     const ArenaMark mark = arena_mark(context->arena);
-    *part = (PagePart){.section = page_open_section(report, analysis), .leading_answers = 1};
+    *part = (PagePart){.section = page_open_section(report, analysis, asks_for_threshold(settings)),
+                       .leading_answers = 1};
     Status status = analyse(context, results, settings, analysis, report);
     if (status == ASSAY_OK) {
         status = tell_missing(context, results, compare_is_unpaired(&settings->comparison), report);
@@ -151,11 +168,17 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
     parts[COMPARISON].leading_answers += count_gates(&settings.comparison);
     if (scores != NULL) {
         parts[COMPARISON].leading_answers += scores_lead(scores, is_unpaired) != scores;
+        if (scores->benchmark_count > 1 && scores->model_count == 2) {
+            /* The rest say whether the order depends on the task, or on how tasks are weighed. */
+            parts[COMPARISON].leading_answers = SIZE_MAX;
+        }
         parts[CEILING].leading_answers += scores_lead(scores, false) != scores;
     }
-    /* A comparison's answer gives the leaders' scores, and says more of them. */
-    parts[SCORE].leading_answers = parts[COMPARISON].obstacle != NULL;
-    page_finish(parts, report);
+    const PageQuestion question = {.has_gates = count_gates(&settings.comparison) > 0,
+                                   .wants_threshold = asks_for_threshold(&settings),
+                                   .lacks_pairing = settings.why_unpaired != NULL};
+    page_finish(context->arena, question, parts, report);
+    describe_results(context->arena, &results, report);
     return tell_missing(context, &results, is_unpaired, report);
 }
 

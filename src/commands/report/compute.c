@@ -3,6 +3,27 @@
 
 #include "base/text.h"
 
+Status drop_assumed_classes(Arena *arena, Results *results) {
+    const Predictions *given = results->predictions;
+    if (results->prediction_count != 1 || given->actual.costs != NULL) {
+        return ASSAY_OK;
+    }
+    ModelOutputs *models = NULL;
+    NEW(arena, models, given->model_count);
+    for (size_t i = 0; i < given->model_count; i++) {
+        models[i] = given->models[i];
+        if (!models[i].decision_is_assumed || models[i].scores == NULL) {
+            return ASSAY_OK;
+        }
+        models[i].classes = NULL;
+        models[i].has_threshold = false;
+    }
+    NEW(arena, results->predictions, 1);
+    *results->predictions = *given;
+    results->predictions->models = models;
+    return ASSAY_OK;
+}
+
 Status check_rivals(Context *context, const Results *results, const char *why_unpaired) {
     bool found = results->votes != NULL ||
                  (results->judged != NULL && results->judged->ratings.model_count > 1);
@@ -20,6 +41,13 @@ Status check_rivals(Context *context, const Results *results, const char *why_un
         return BAD_INPUT(context, "it needs two models, and the input has one");
     }
     return why_unpaired != NULL ? BAD_INPUT(context, "%s", why_unpaired) : ASSAY_OK;
+}
+
+Status check_benchmark(Context *context, const Results *results) {
+    return results->prediction_count != 1
+               ? ASSAY_OK
+               : BAD_INPUT(context, "it is for benchmarks, and these are predictions on one data "
+                                    "set; ⟦`assay ceiling`⟧ checks them all the same");
 }
 
 Status check_curves(Context *context, const Results *results) {

@@ -9,12 +9,21 @@ typedef enum Analysis { SCORE, COMPARISON, CEILING, ROC, ANALYSIS_COUNT } Analys
 typedef struct PagePart {
     Section section;
     const char *obstacle;   /* why the analysis is left out; else NULL */
-    size_t leading_answers; /* how many of its answers open the page */
+    size_t leading_answers; /* how many of its answers open the page, if it leads */
 } PagePart;
 
-Section page_open_section(Report *report, Analysis analysis);
+/* What the user asked, which decides the page's conclusion. */
+typedef struct PageQuestion {
+    bool has_gates;
+    bool wants_threshold; /* costs or limits were given */
+    bool lacks_pairing;   /* so the models could not be compared */
+} PageQuestion;
 
-/* Shares out the answers of the closed sections, and says under `left_out` why any is missing. */
-void page_finish(const PagePart parts[ANALYSIS_COUNT], Report *report);
+Section page_open_section(Report *report, Analysis analysis, bool wants_threshold);
+
+/* Opens the page with one conclusion and its figure, gives the other answers to their sections, and
+ * says under `left_out` why any section is missing. */
+void page_finish(Arena *arena, PageQuestion question, const PagePart parts[ANALYSIS_COUNT],
+                 Report *report);
 
 #endif

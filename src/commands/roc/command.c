@@ -4,6 +4,7 @@
 #include "commands/score/left_out.h"
 #include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
+#include "commands/shared/study_report.h"
 #include <math.h>
 
 typedef struct RocSettings {
@@ -48,6 +49,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
         note_lack_of_scores(context, &results.predictions[i]);
     }
     TRY(roc_of_results(context, &results, &settings->roc, report));
+    describe_results(context->arena, &results, report);
     return tell_missing(context, &results, false, report);
 }
 

@@ -239,6 +239,10 @@ static Status draw_roc(const Drawing *drawing) {
                                                            : "ROC curve",
                                  roc_caption(drawing, has_cost_line),
                                  share_axis("1 \u2212 specificity"), share_axis("sensitivity"));
+    figure_feature(figure);
+    if (curve_at(drawing, 0)->kind == CURVE_OF_SCORES) {
+        figure_method(figure, "ROC curves have pointwise bands (assay's own, after Wilson 1927).");
+    }
     add_guide(figure, NULL, EMPHASIS_REFERENCE, 2, unit_ends, unit_ends);
     TRY(add_models(drawing, PLANE_ROC, figure));
     Series hull = {.name = "convex hull", .mark = MARK_TRACE, .emphasis = EMPHASIS_REFERENCE};
@@ -321,6 +325,7 @@ static void draw_decision_curves(const Drawing *drawing) {
                            .style = STYLE_PERCENT,
                            .maximum = decision_risk(count - 1)},
                     (Axis){.label = "net benefit", .minimum = -p / 5, .maximum = 1.05 * p});
+    figure_method(figure, "Net benefit is shown by decision curves (Vickers and Elkin 2006).");
     double risks[DECISION_RISKS];
     double benefits[DECISION_RISKS];
     for (size_t i = 0; i < count; i++) {
@@ -375,6 +380,7 @@ static Status draw_costs(const Drawing *drawing) {
                     "is the better of always negative and always positive.",
                     (Axis){.label = "probability cost", .maximum = 1},
                     (Axis){.label = "normalized expected cost", .maximum = 0.5});
+    figure_method(figure, "Expected costs are shown by cost curves (Drummond and Holte 2006).");
     for (size_t rank = 0; rank < drawing->count; rank++) {
         TRY(add_cost_curve(drawing, rank, figure));
     }

@@ -6,6 +6,7 @@
 #include "commands/shared/leak_report.h"
 #include "commands/shared/store_report.h"
 #include "commands/shared/study_input.h"
+#include "commands/shared/study_report.h"
 #include "experiment/failures.h"
 #include "experiment/refits.h"
 #include "infer/refits.h"
@@ -134,6 +135,7 @@ static Status train_and_report(Context *context, const RunSettings *settings,
     RunAnalyses analyses = settings->analyses;
     analyses.comparison.drop_missing = settings->study.reading.drop_missing;
     TRY(report_run(context, &results, &analyses, report));
+    describe_experiment(context->arena, experiment, report);
     report_reuse(experiment->cache, report);
     return ASSAY_OK;
 }

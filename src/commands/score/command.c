@@ -3,6 +3,7 @@
 #include "commands/score/report.h"
 #include "commands/shared/missing_report.h"
 #include "commands/shared/results_input.h"
+#include "commands/shared/study_report.h"
 
 typedef struct ScoreSettings {
     TextList metrics;
@@ -43,6 +44,7 @@ static Status execute(Context *context, const void *opaque, const Arguments *arg
         TRY(apply_reducers(context, settings->metrics, &results, &options));
     }
     TRY(score_results(context, &results, &options, report));
+    describe_results(context->arena, &results, report);
     return tell_missing(context, &results, false, report);
 }
 

@@ -138,7 +138,7 @@ const Method nested_cv_test = {
     .entry = {.name = "nested-cv",
               .summary = "for `run`: 375 more fits measure the variance, for more power on folds"},
     .title = "nested cross-validation test",
-    .source = "Bates, Hastie and Tibshirani",
+    .source = "Bates, Hastie and Tibshirani 2024",
     .abilities = FOR_FOLDS | FOR_OVERLAP,
     .applies = applies_as_able,
     .compute = compute_nested_cv,

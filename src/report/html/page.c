@@ -2,12 +2,12 @@
 #include "report/html/html.h"
 
 #include "report/format.h"
-#include <inttypes.h>
+#include "report/paper.h"
 #include <nettle/base64.h>
 #include <nettle/sha2.h>
 #include <string.h>
 
-enum { MIN_CONTENTS = 5 };
+enum { MAX_NAMED_IN_FOLD = 3 };
 
 static const size_t IDS_APART = 1000000; /* more than a report has blocks */
 
@@ -61,6 +61,15 @@ static void write_list(const Html *html, const char *before, TextList items, con
     buffer_format(html->output, "</ul>\n%s\n", after);
 }
 
+/* The count of blocks if there is none. */
+static size_t main_figure(const Report *report) {
+    size_t index = 0;
+    while (index < report->block_count && report->blocks[index].kind != BLOCK_FIGURE) {
+        index++;
+    }
+    return index;
+}
+
 static Status write_opening(const Html *html) {
     const Value *answer = html->report->answer;
     buffer_add(html->output,
@@ -69,6 +78,8 @@ static Status write_opening(const Html *html) {
         html_prose(html, "<p>", assay_value_text(assay_value_at(answer, i)), "</p>\n");
     }
     buffer_add(html->output, "</section>\n");
+    const size_t figure = main_figure(html->report);
+    TRY(figure < html->report->block_count ? html_figure(html, figure) : ASSAY_OK);
     TextList notes = {0};
     TRY(gather_notes(html->context, html->report, html->all, &notes));
     if (notes.count > 0) {
@@ -77,41 +88,6 @@ static Status write_opening(const Html *html) {
         write_list(html, "<h2>Before you rely on this</h2>", notes, "</section>");
     }
     return ASSAY_OK;
-}
-
-static bool is_on_page(const Block *block) {
-    return block->kind == BLOCK_FIGURE || block_is_shown(block);
-}
-
-static bool is_titled(const Block *block) {
-    return block->kind != BLOCK_PARAGRAPH && block->kind != BLOCK_VERBATIM && is_on_page(block) &&
-           *block->text != '\0';
-}
-
-/* The headings, or where there are too few of them to find one's way by, every title. */
-static void write_contents(const Html *html) {
-    const Report *report = html->report;
-    size_t titles = 0;
-    size_t headings = 0;
-    for (size_t i = 0; i < report->block_count; i++) {
-        titles += is_titled(&report->blocks[i]);
-        headings += report->blocks[i].kind == BLOCK_HEADING;
-    }
-    if (titles < MIN_CONTENTS) {
-        return;
-    }
-    buffer_add(html->output, "<nav aria-label=\"Contents\">\n<h2>Contents</h2>\n<ul>\n");
-    bool is_under_heading = false;
-    for (size_t i = 0; i < report->block_count; i++) {
-        const Block *block = &report->blocks[i];
-        const bool is_heading = block->kind == BLOCK_HEADING;
-        if (is_titled(block) && (is_heading || !is_under_heading || headings == 1)) {
-            buffer_format(html->output, "<li><a href=\"#part-%zu\">", i);
-            html_text(html, "", block->text, "</a></li>\n");
-        }
-        is_under_heading |= is_heading;
-    }
-    buffer_add(html->output, "<li><a href=\"#methods\">Methods</a></li>\n</ul>\n</nav>\n");
 }
 
 static Status write_verbatim(const Html *html, const char *text) {
@@ -146,18 +122,85 @@ static Status write_block(const Html *html, size_t index) {
     }
 }
 
-static Status write_evidence(const Html *html) {
-    bool has_begun = html->is_embedded;
-    for (size_t i = 0; i < html->report->block_count; i++) {
+static bool is_on_page(const Report *report, size_t index) {
+    const Block *block = &report->blocks[index];
+    return block->kind == BLOCK_FIGURE ? index != main_figure(report) : block_is_shown(block);
+}
+
+static bool is_folded(const Block *block) {
+    return block->is_detail || (block->kind == BLOCK_FIGURE && !block->figure->is_featured);
+}
+
+static void open_fold(const Html *html, const char *summary) {
+    html_text(html, html->all ? "<details open><summary>" : "<details><summary>", summary,
+              "</summary>\n");
+}
+
+/* The blocks from `first` up to `end` that are folded, or else those that are not. */
+static Status write_blocks(const Html *html, size_t first, size_t end, bool folded) {
+    for (size_t i = first; i < end; i++) {
+        if (is_on_page(html->report, i) && is_folded(&html->report->blocks[i]) == folded) {
+            TRY(write_block(html, i));
+        }
+    }
+    return ASSAY_OK;
+}
+
+/* "More: Residuals of a; Residuals of b". NULL if nothing is folded. */
+static const char *fold_summary(const Html *html, size_t first, size_t end) {
+    Buffer text = {.arena = html->context->arena};
+    size_t count = 0;
+    size_t titles = 0;
+    buffer_add(&text, "More");
+    for (size_t i = first; i < end; i++) {
         const Block *block = &html->report->blocks[i];
-        if (!is_on_page(block)) {
+        if (!is_on_page(html->report, i) || !is_folded(block)) {
             continue;
         }
-        if (!has_begun && block->kind != BLOCK_HEADING) {
-            buffer_add(html->output, "<h2>Evidence</h2>\n");
+        count++;
+        const bool is_titled =
+            (block->view != NULL || block->figure != NULL) && *block->text != '\0';
+        if (is_titled && titles++ < MAX_NAMED_IN_FOLD) {
+            buffer_format(&text, titles == 1 ? ": %s" : "; %s", html_spelt(html, block->text));
         }
-        has_begun = true;
-        TRY(write_block(html, i));
+    }
+    if (titles > MAX_NAMED_IN_FOLD) {
+        buffer_format(&text, "; and %zu more", titles - MAX_NAMED_IN_FOLD);
+    }
+    return count > 0 ? buffer_text(&text) : NULL;
+}
+
+static bool is_all_folded(const Report *report, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        if (is_on_page(report, i) && !is_folded(&report->blocks[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A section's detail is gathered at its end. If it has nothing else, its heading names the fold. */
+static Status write_section(const Html *html, size_t first, size_t end) {
+    const Block *heading = &html->report->blocks[first];
+    const bool names_fold =
+        heading->kind == BLOCK_HEADING && is_all_folded(html->report, first + 1, end);
+    const char *summary = fold_summary(html, first + names_fold, end);
+    TRY(write_blocks(html, first + names_fold, end, false));
+    if (summary != NULL) {
+        open_fold(html, names_fold ? heading->text : summary);
+        TRY(write_blocks(html, first + names_fold, end, true));
+        buffer_add(html->output, "</details>\n");
+    }
+    return ASSAY_OK;
+}
+
+static Status write_evidence(const Html *html) {
+    const Report *report = html->report;
+    for (size_t first = 0, end = 1; first < report->block_count; end++) {
+        if (end == report->block_count || report->blocks[end].kind == BLOCK_HEADING) {
+            TRY(write_section(html, first, end));
+            first = end;
+        }
     }
     return ASSAY_OK;
 }
@@ -165,22 +208,23 @@ static Status write_evidence(const Html *html) {
 static Status write_methods(const Html *html) {
     const Report *report = html->report;
     Buffer *output = html->output;
-    buffer_add(output, html->is_embedded ? "<details><summary>Methods and inputs</summary>\n<p>"
-                                         : "<section id=\"methods\">\n<h2>Methods</h2>\n<p>");
-    for (size_t i = 0; i < report->methods.count; i++) {
-        html_prose(html, "", report->methods.items[i], " ");
+    PaperMethods methods;
+    TRY(paper_methods(html->context, report, &methods));
+    buffer_add(output, html->is_embedded ? "<details><summary>Methods and inputs</summary>\n"
+                                         : "<section id=\"methods\">\n<h2>Methods</h2>\n");
+    html_prose(html, "<p>", methods.paragraph, "</p>\n");
+    write_list(html, "<h3>References</h3>", methods.references, "");
+    if (!html->is_embedded) {
+        open_fold(html, "How to make this page again, and how the input was read");
     }
-    buffer_format(output, "Results were computed with assay %s and random seed %" PRIu64 ".</p>\n",
-                  ASSAY_VERSION, report->provenance.seed);
     if (report->provenance.command_line != NULL) {
-        buffer_add(output, "<p>This command makes the page again:</p>\n");
         html_text(html, html->is_embedded ? "<pre>" : "<pre id=\"command\">",
                   report->provenance.command_line, "</pre>\n");
     }
     TextList inputs = {0};
     TRY(gather_inputs(html->context, report, html->all, &inputs));
-    write_list(html, "<h3>How the input was read</h3>", inputs, "");
-    buffer_add(output, html->is_embedded ? "</details>\n" : "</section>\n");
+    write_list(html, "", inputs, "");
+    buffer_add(output, html->is_embedded ? "</details>\n" : "</details>\n</section>\n");
     return ASSAY_OK;
 }
 
@@ -196,7 +240,6 @@ static Status render(Context *context, const Report *report, const void *setting
     const Html html = {context, report, output, .all = ((const DocumentSettings *)settings)->all};
     write_head(&html);
     TRY(write_opening(&html));
-    write_contents(&html);
     TRY(write_evidence(&html));
     TRY(write_methods(&html));
     buffer_add(output, "</main>\n<script>");

@@ -306,3 +306,11 @@ document.querySelectorAll(".picture").forEach(enableValues);
 document.querySelectorAll("figure[data-figure]").forEach((figure) =>
   figure.append(action("Save as SVG", () => saveFigure(figure))));
 document.querySelectorAll(".choices").forEach(enableSliders);
+
+// Folds open for printing, and close again after it.
+window.addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll("details:not([open])");
+  const show = (open) => closed.forEach((fold) => Object.assign(fold, { open }));
+  show(true);
+  window.addEventListener("afterprint", () => show(false), { once: true });
+});

@@ -80,7 +80,7 @@ static const char *describe_reliability(const Context *context, const Reliabilit
 
 /* Bins stand in for a curve that cannot be fitted. */
 static Status draw_reliability(Context *context, const Reliability *reliability, const char *name,
-                               const char *whose, Report *report) {
+                               const char *whose, bool is_featured, Report *report) {
     Arena *arena = context->arena;
     const char *event = reliability->event;
     const RiskHistogram *histogram = &reliability->histogram;
@@ -94,6 +94,7 @@ static Status draw_reliability(Context *context, const Reliability *reliability,
     up.label = event == NULL ? "observed proportion right" : "observed proportion";
     Figure *figure = report_figure(report, name, phrase(arena, "Calibration of %s", whose),
                                    describe_reliability(context, reliability), across, up);
+    figure_feature(is_featured ? figure : NULL);
     const double ends[] = {histogram->least, 1};
     figure_add(figure, &(Series){.name = "ideal",
                                  .mark = MARK_LINE,
@@ -106,6 +107,9 @@ static Status draw_reliability(Context *context, const Reliability *reliability,
     Points points;
     TRY(points_open(arena, CALIBRATION_POINTS, &points));
     if (reliability->curve.knot_count > 0) {
+        figure_method(figure, "Calibration is shown by a logistic regression on the logit of the "
+                              "risk, as a restricted cubic spline where the data allow (Harrell "
+                              "2015), and by its intercept and slope (Cox 1958).");
         draw_curve(arena, reliability, &points, figure);
     } else {
         draw_bins(arena, reliability, &points, figure);
@@ -226,7 +230,7 @@ Status draw_classifiers(Context *context, const ScoreFindings *findings, Report 
         if (details->reliability != NULL) {
             TRY(draw_reliability(context, details->reliability,
                                  figure_file_name(arena, "reliability", whose, count), whose,
-                                 report));
+                                 count <= MAX_SIDE_BY_SIDE, report));
         }
         if (details->confusion.cells != NULL) {
             TRY(draw_confusion(arena, card->target, &details->confusion,

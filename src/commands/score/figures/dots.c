@@ -133,6 +133,7 @@ static Status draw_dots(const DotPlot *plot, const char *name, const char *title
     Figure *figure =
         report_figure(plot->overview->report, name, title, buffer_text(&caption), across,
                       (Axis){.names = plot->rows.names, .name_count = plot->rows.count});
+    figure_feature(text_equal(name, "subgroups") ? figure : NULL);
     (plot->models.count > MAX_COLOURS ? draw_crowd : draw_side_by_side)(plot, &points, figure);
     return ASSAY_OK;
 }

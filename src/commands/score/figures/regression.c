@@ -58,7 +58,7 @@ static Status draw_residuals(Arena *arena, const CardDetails *details, const cha
 }
 
 static void draw_predictions(Arena *arena, const CardDetails *details, const char *name,
-                             const char *whose, Report *report) {
+                             const char *whose, bool is_featured, Report *report) {
     const ModelPredictions *predictions = &details->predictions;
     const double *predicted = predictions->model.values;
     const double *actual = predictions->actual.values;
@@ -71,6 +71,7 @@ static void draw_predictions(Arena *arena, const CardDetails *details, const cha
                               "Each point is a row, or several that coincide. A "
                               "perfect model's lie on the diagonal."),
                       (Axis){.label = "predicted value"}, (Axis){.label = "actual value"});
+    figure_feature(is_featured ? figure : NULL);
     figure_add(figure, &(Series){.count = predictions->count, .x = predicted, .y = actual});
     figure_add(
         figure,
@@ -89,7 +90,7 @@ Status draw_regressions(Context *context, const ScoreFindings *findings, Report 
             const char *whose = model_on_dataset(arena, card->model, card->dataset);
             TRY(allocated(whose));
             draw_predictions(arena, details, figure_file_name(arena, "predicted", whose, count),
-                             whose, report);
+                             whose, count <= MAX_SIDE_BY_SIDE, report);
             TRY(draw_residuals(arena, details, figure_file_name(arena, "residuals", whose, count),
                                whose, report));
             arena_rewind(arena, mark);
