@@ -145,8 +145,11 @@ static Status join_scores(Context *context, Gathered *gathered, const ScoresOpti
 }
 
 /* Each kind of results lists the flags that it obeys. */
-static Status refuse_idle_flags(Context *context, const ResultsOptions *options,
+static Status refuse_idle_flags(Context *context, const ResultsOptions *options, size_t file_count,
                                 const Gathered *gathered, const Results *results) {
+    if (options->scores.repeats_in_order && gathered->frame_count < file_count) {
+        return BAD_USAGE(context, "⟦--repeat in-order⟧ is only for tables of scores");
+    }
     const Layout *layout = gathered->layout;
     const struct {
         bool is_present;
@@ -307,10 +310,7 @@ Status read_results(Context *context, const Input *inputs, size_t input_count,
     NEW(context->arena, gathered.frames, files.count);
     NEW(context->arena, gathered.tables, files.count);
     TRY(read_inputs(context, files, &own, &gathered, results));
-    if (own.scores.repeats_in_order && gathered.frame_count < files.count) {
-        return BAD_USAGE(context, "⟦--repeat in-order⟧ is only for tables of scores");
-    }
-    TRY(refuse_idle_flags(context, &own, &gathered, results));
+    TRY(refuse_idle_flags(context, &own, files.count, &gathered, results));
     results->are_tables = gathered.logs.list.count == 0 && files.count == input_count;
     if (gathered.layout != NULL && gathered.table_count < files.count) {
         return BAD_INPUT(context,

@@ -197,3 +197,19 @@ def test_a_copy_of_the_truth_raises_no_doubt(assay):
     text = "true_class,true_label,predicted\n" + "cat,cat,cat\ndog,dog,cat\n" * 5
     assert "accuracy is 50.0%" in read(assay, "score", text)
     assert len(offered(assay, "score", text + "cat,dog,cat\n")) == 2
+
+
+def test_a_few_quantiles_do_not_hide_many_models(assay):
+    text = "actual,pred_a,pred_b,pred_c,qr_p10,qr_p50,qr_p90\n" + "".join(
+        ",".join(str(row + gap) for gap in (0, 0.5, 1.5, 2.5, -3.5, 0.25, 3.5)) + "\n"
+        for row in range(30)
+    )
+    assert read(assay, "compare", text).startswith("pred_a is ahead of the runner-up pred_b")
+
+
+def test_an_offer_of_models_with_gaps_runs(assay):
+    text = "question,answer,one,two\n" + "".join(
+        f"q{item}?,w{item},w{item},{f'w{item}' * (item != 3)}\n" for item in range(10)
+    )
+    (answer,) = offered(assay, "compare", text)
+    assert "9 items" in answer

@@ -53,9 +53,17 @@ static void offer_models(Question *question, const Sheet *sheet, const Column *a
         when =
             arena_format(list.arena, "if %zu other columns predict '%.40s'", listed, actual->name);
     }
+    bool has_gaps = false;
+    for (size_t index = 0; index < listed; index++) {
+        has_gaps |= facts_of(sheet, table_lookup(sheet->table, outputs->items[index]))->known <
+                    facts_of(sheet, actual)->known;
+    }
+    const OfferedOption dropping = {has_gaps ? "drop-missing" : NULL, NULL};
+    const OfferedOption positive = {"positive", classes->items[classes->count - 1]};
     OFFER_COMMAND(question, when, command_for(sheet, outputs->count), {"actual", actual->name},
                   {are_scores ? "score" : "predicted", buffer_text(&list)},
-                  {needs_positive ? "positive" : NULL, classes->items[classes->count - 1]});
+                  needs_positive ? positive : dropping,
+                  needs_positive ? dropping : (OfferedOption){0});
 }
 
 static bool is_named_as_output(const Sheet *sheet, const Column *column) {

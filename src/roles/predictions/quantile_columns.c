@@ -273,6 +273,25 @@ static bool may_hold_forecasts(const Sheet *sheet) {
     return true;
 }
 
+/* Quantiles are only an extra where several columns named as predictions can have none. */
+static bool is_mostly_points(const Search *search) {
+    const Sheet *sheet = search->sheet;
+    const QuantileName *last = NULL;
+    size_t owners = 0;
+    size_t points = 0;
+    for (size_t index = 0; index < sheet->table->column_count; index++) {
+        const QuantileName *name = &search->names[index];
+        if (isnan(name->level)) {
+            points += resolver_strength(sheet->resolver, &sheet->table->columns[index],
+                                        MEANS_PREDICTED) != NAME_ABSENT;
+        } else {
+            owners += last == NULL || !fields_equal(last->owner, name->owner);
+            last = name;
+        }
+    }
+    return owners > 0 && points > owners + 1;
+}
+
 Status find_quantile_columns(Context *context, const ResultsOptions *options, Sheet *sheet) {
     const PredictionOptions *own = &options->predictions;
     const Table *table = sheet->table;
@@ -299,6 +318,9 @@ Status find_quantile_columns(Context *context, const ResultsOptions *options, Sh
              (name->is_numbering || (needs_plain_names && !name->is_plain)))) {
             name->level = NAN;
         }
+    }
+    if (!search.is_flagged && is_mostly_points(&search)) {
+        return ASSAY_OK;
     }
     for (size_t index = 0; index < table->column_count; index++) {
         TRY(isnan(search.names[index].level) ? ASSAY_OK : try_group(&search, index));
