@@ -182,15 +182,16 @@ static Status answer_sweep(Context *context, const ModelDecomposition *first, si
     const ModelDecomposition *best = least_loss(first, count);
     const ModelDecomposition *last = first + count - 1;
     const Style style = style_of(best);
+    const Estimate loss = best->decomposition.parts[PART_LOSS];
     put_names(put_object(bests, NULL), best);
     report_answer(report,
                   "Of the %zu settings of %s, %s=%s has the least loss. From %s=%s to %s, bias "
                   "goes from %s to %s, and variance from %s to %s.",
                   count, first->family, parameter, best->setting, parameter, first->setting,
-                  last->setting, show(told_part(first, PART_BIAS), style).text,
-                  show(told_part(last, PART_BIAS), style).text,
-                  show(told_part(first, PART_VARIANCE), style).text,
-                  show(told_part(last, PART_VARIANCE), style).text);
+                  last->setting, show_like(told_part(first, PART_BIAS), loss, style).text,
+                  show_like(told_part(last, PART_BIAS), loss, style).text,
+                  show_like(told_part(first, PART_VARIANCE), loss, style).text,
+                  show_like(told_part(last, PART_VARIANCE), loss, style).text);
     answer_one(context, best, report);
     return report_wants_figures(report) ? draw_sweep(context, first, count, best, parameter, report)
                                         : ASSAY_OK;

@@ -141,7 +141,7 @@ static void tell_gap(const CeilingCheck *check, Buffer *text) {
 
 static void tell_doubt(const CeilingCheck *check, Buffer *text) {
     static const char *const alternatives[] = {[RULE_FLOOR] = "a floor",
-                                               [RULE_CEILING] = "a ceiling",
+                                               [RULE_CEILING] = "an outright ceiling",
                                                [RULE_TOLD_APART] = "enough room",
                                                [RULE_SMALL_ROOM] = "too little room",
                                                [RULE_ROOM_LEFT] = "enough room",

@@ -85,8 +85,11 @@ static bool tables_are_detail(const Overview *overview) {
     if (cards->comparison_follows) {
         return overview->datasets.count > 1 && overview->models.count > MAX_GRID_MODELS;
     }
-    return (cards->subgroup_column != NULL || overview->slices_follow) && cards->count == 1 &&
-           (!cards->metrics_were_chosen || cards->items->entry_count == 1);
+    if (cards->subgroup_column == NULL && !overview->slices_follow) {
+        return false;
+    }
+    return cards->metrics_were_chosen ? cards->count == 1 && cards->items->entry_count == 1
+                                      : cards->count <= MAX_SIDE_BY_SIDE;
 }
 
 static View *open_table(const Overview *overview, const char *name, const Value *rows,
