@@ -18,10 +18,11 @@ typedef struct DatasetOptions {
     bool has_raw_weights;
 
     /* Set by the command, not by a flag. */
-    TextList by; /* the columns that make subgroups, features or not */
+    TextList by;         /* the columns that make subgroups, features or not */
     TextList ignored_by; /* those that are not, since --ignore names them; set as they are read */
     const char *fold_column; /* the plan's, or NULL */
     bool is_split_by_time;   /* so an owner's later rows are to be predicted from earlier ones */
+    bool may_guess_time;     /* the plan is still open, and will follow any dates of a series */
     int implied_problem;     /* the TargetKind that the metrics asked for imply, or -1 */
 } DatasetOptions;
 

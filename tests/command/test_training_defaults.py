@@ -182,5 +182,5 @@ def test_a_store_of_the_old_defaults_names_the_flags_that_resume_it(
 def test_dates_that_are_a_feature_are_said_to_be(assay):
     rows = [f"2024-03-{day:02},{day % 7},{day * 1.5}" for day in range(1, 31)]
     words = ("run", assay.write("d.csv", "\n".join(["date,x,y", *rows])), "-l", "knn")
-    assert "'date' taken as a feature" in " ".join(assay.text(*words).split())
+    assert "'date' taken as a feature" in " ".join(assay.text(*words, "--plan", "cv").split())
     assert "as a feature" not in " ".join(assay.text(*words, "--time", "date").split())

@@ -127,7 +127,9 @@ def test_an_index_may_have_a_role_but_is_no_feature(frame):
     indexed = frame.set_index("day")
     options = {"learners": "nb", "time": "day", "plan": "time"}
     assert assay.run(indexed, **options).results == assay.run(frame, **options).results
-    assert assay.run(indexed, "knn").results == assay.run(frame, "knn", ignore=["day"]).results
+    assert assay.run(indexed, "nb").results == assay.run(frame, **options).results
+    without = assay.run(frame, "knn", ignore=["day"])
+    assert assay.run(indexed, "knn", plan="cv").results == without.results
 
 
 def test_dates_are_seconds_since_1970():

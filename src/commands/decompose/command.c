@@ -142,7 +142,9 @@ static Status open_dataset(Context *context, const Settings *settings, const Arg
     }
     /* The plan is read afterwards, since here one may go with a test file. */
     StudyOptions options = settings->study;
-    options.plan = options.dataset.test_data != NULL ? NULL : options.plan;
+    options.plan = options.dataset.test_data != NULL ? NULL
+                   : options.plan != NULL            ? options.plan
+                                                     : "bootstrap";
     TRY(read_study(context, "decompose", &options, arguments, study));
     if (plan_is_given(&study->plan)) {
         return ASSAY_OK;

@@ -165,11 +165,17 @@ Status fit_default_plan(Context *context, size_t units, Spec *plan) {
 
 Status read_for_plan(Context *context, const Arguments *arguments, const ReadOptions *reading,
                      DatasetOptions options, bool is_default, Spec *plan, Dataset *datasets) {
-    const bool shuffles = ((const Plan *)plan->entry)->ignores_time;
+    options.may_guess_time = is_default && plan->entry == &cv_plan.entry;
     options.fold_column = plan_fold_column(plan);
     options.is_split_by_time = ((const Plan *)plan->entry)->follows_time;
     TRY(read_datasets(context, arguments->inputs, arguments->input_count, reading, &options,
                       datasets));
+    bool are_dated = options.may_guess_time;
+    for (size_t index = 0; index < arguments->input_count; index++) {
+        are_dated &= datasets[index].times != NULL;
+    }
+    TRY(are_dated ? plan_parse(context, NULL, false, true, plan) : ASSAY_OK);
+    const bool shuffles = ((const Plan *)plan->entry)->ignores_time;
     for (Dataset *dataset = datasets; dataset < datasets + arguments->input_count; dataset++) {
         TRY(target_require_scalar(context, &dataset->target, dataset->source));
         if (shuffles && dataset->groups == NULL && !options.splits_copies) {

@@ -5,12 +5,14 @@
 #include "data/levels.h"
 #include "data/sparse.h"
 #include "roles/dataset/draft.h"
-#include "roles/vocabulary.h"
 #include "roles/subgroups.h"
+#include "roles/vocabulary.h"
 #include <string.h>
 
 enum {
     JUDGED_LEVELS = 100,
+    MIN_DATES_OF_SERIES = 12,   /* fewer only label batches */
+    ROWS_PER_TURN = 10,         /* in a series or several, at most one row in so many turns back */
     MIN_ROWS_OF_IDENTIFIER = 20 /* fewer words may all differ by chance */
 };
 
@@ -59,7 +61,8 @@ Status keep_columns_with_roles(Context *context, DatasetOptions *options, TextLi
         }
         if (role == ROLE_COUNT) {
             const bool is_by = is_among(context->arena, options->by, given.items[item]);
-            TRY(text_list_add(context->arena, is_by ? &options->ignored_by : ignore, given.items[item]));
+            TRY(text_list_add(context->arena, is_by ? &options->ignored_by : ignore,
+                              given.items[item]));
         }
     }
     return ASSAY_OK;
@@ -119,7 +122,8 @@ static Status cast_columns(Context *context, void *state, const Table *header, C
         TRY(table_find(context, header, "⟦--by⟧",
                        by_column_name(context->arena, casting->options->by.items[item]), &column));
         const ptrdiff_t index = column - header->columns;
-        const bool is_ignored = is_among(context->arena, casting->options->ignored_by, column->name);
+        const bool is_ignored =
+            is_among(context->arena, casting->options->ignored_by, column->name);
         uses[index] = uses[index] == USE_SKIP || is_ignored ? USE_NAMES : uses[index];
         casting->is_taken[index] |= is_ignored;
     }
@@ -259,6 +263,61 @@ static Status cast_ids(Context *context, const Table *table, Casting *casting, D
     return text_list_add(context->arena, &draft->id_columns, groups->name);
 }
 
+/* Dates say when each row was made if the file follows them, forwards or backwards and perhaps
+ * series by series, or if the header says nothing else. A date of birth does neither. */
+static bool dates_the_rows(const Column *column, size_t row_count) {
+    double seen[MIN_DATES_OF_SERIES];
+    size_t distinct = 0;
+    size_t rises = 0;
+    size_t falls = 0;
+    size_t undated = 0;
+    for (size_t row = 0; row < row_count; row++) {
+        const double date = column->numbers[row];
+        size_t at = 0;
+        while (distinct < MIN_DATES_OF_SERIES && at < distinct && seen[at] != date) {
+            at++;
+        }
+        if (distinct < MIN_DATES_OF_SERIES && at == distinct && !column_is_missing(column, row)) {
+            seen[distinct++] = date;
+        }
+        undated += column_is_missing(column, row);
+        rises += row > 0 && date > column->numbers[row - 1];
+        falls += row > 0 && date < column->numbers[row - 1];
+    }
+    const bool is_sorted = (rises < falls ? rises : falls) * ROWS_PER_TURN <= rises + falls;
+    return distinct == MIN_DATES_OF_SERIES && undated * ROWS_PER_TURN <= row_count &&
+           (is_sorted ||
+            header_is_among(column->name, " date datetime timestamp time day week month ds "));
+}
+
+/* Shuffled folds would test a series between the rows that they train on. Groups already keep each
+ * one whole. The only column to learn from is meant for that. */
+static void cast_dates(Context *context, const Table *table, Casting *casting) {
+    const DatasetOptions *options = casting->options;
+    ptrdiff_t found = NO_COLUMN;
+    size_t left = 0;
+    for (size_t index = 0; index < table->column_count; index++) {
+        const Column *column = &table->columns[index];
+        if (casting->is_taken[index] || column->type == COLUMN_SKIPPED) {
+            continue;
+        }
+        left += !column->is_row_index;
+        if (found == NO_COLUMN && column->is_date && !is_wanted_as_feature(options, column) &&
+            dates_the_rows(column, table->row_count)) {
+            found = (ptrdiff_t)index;
+        }
+    }
+    if (found != NO_COLUMN && casting->columns[ROLE_GROUP] == NO_COLUMN) {
+        casting->columns[ROLE_TIME] = found;
+        casting->is_taken[found] = left > 1;
+        const char *name = table->columns[found].name;
+        add_reading(context,
+                    "%s: '%s' puts the rows in time, so that the results hold for later ones; "
+                    "⟦--feature %s⟧ makes it a feature, and lets the rows be shuffled",
+                    table->name, name, shell_list(context->arena, &name, 1));
+    }
+}
+
 /* The rows' order is taken for their order in time only if no dates say otherwise. */
 static Status check_file_order(Context *context, const Table *table, const DatasetOptions *options,
                                const Draft *draft) {
@@ -355,12 +414,18 @@ static bool names_array_column(Arena *arena, const ReadOptions *reading,
 Status draft_read(Context *context, Input input, const ReadOptions *reading,
                   const DatasetOptions *options, Table *table, Draft *draft) {
     Casting casting = {.reading = reading, .options = options};
-    const ColumnChooser chooser = {.choose = cast_columns, .state = &casting, .takes_sparse = !names_array_column(context->arena, reading, options)};
+    const ColumnChooser chooser = {.choose = cast_columns,
+                                   .state = &casting,
+                                   .takes_sparse =
+                                       !names_array_column(context->arena, reading, options)};
     TRY(read_table(context, input, reading, &chooser, table));
 
     *draft = (Draft){.column_count = ROLE_COUNT, .sparse = table->sparse};
     NEW(context->arena, draft->columns, ROLE_COUNT + table->column_count);
     TRY(cast_ids(context, table, &casting, draft));
+    if (options->may_guess_time) {
+        cast_dates(context, table, &casting);
+    }
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const ptrdiff_t index = casting.columns[role];
         draft->columns[role] =
