@@ -123,7 +123,8 @@ static Status find_pseudo_values(Context *context, const PooledFolds *repeat, si
 Status split_values_pool(Context *context, const PooledFolds *repeat, const Resampling *resampling,
                          MetricList metrics, SplitValues splits) {
     const size_t folds = resampling->folds;
-    const bool varies = varies_within_folds(repeat, folds);
+    const bool varies =
+        metrics_pool_folds(metrics, resampling) && varies_within_folds(repeat, folds);
     for (size_t metric = 0; metric < metrics.count; metric++) {
         const bool is_inflated = metrics.items[metric]->type->traits & METRIC_IS_INFLATED;
         if (!metric_pools_folds(metrics.items[metric], resampling) || !(varies || is_inflated)) {
@@ -157,8 +158,8 @@ void split_values_widen(SplitValues splits, size_t place, const Resampling *resa
     const size_t count = splits.split_count;
     const double error = moments_of(splits.row_deviations + place * count, count).mean /
                          sqrt((double)resampling->tested_rows);
-    const double df = resampling->folds > 1 ? (double)resampling->folds - 1 : INFINITY;
-    const double half_width = critical_value(level, df) * error;
+    const double half_width =
+        critical_value(level, INFINITY) * error * sqrt(1 + resampling->test_ratio);
     const double inflation = moments_of(splits.inflations + place * count, count).mean;
     if (!isnan(estimate->low) && isfinite(half_width)) {
         estimate->low =

@@ -2,7 +2,7 @@
 #include "commands/ceiling/compute.h"
 
 #include "commands/compare/compute.h"
-#include "commands/power/compute.h"
+#include "commands/power/compute/auc.h"
 #include "commands/shared/inference.h"
 #include "commands/shared/prediction_scores.h"
 #include <math.h>
@@ -47,8 +47,8 @@ static Status tell_apart(Context *context, ComparisonData data, size_t a, size_t
 
 /* `power` refuses leaders whose differences have no spread. Their test may still know what it could
  * have seen. */
-static Status find_detectable(Context *context, const Scores *scores, size_t a, size_t b,
-                              Field *field) {
+static Status find_detectable(Context *context, const Scores *scores, double prevalence, size_t a,
+                              size_t b, Field *field) {
     const Inference *test = &field->test;
     const double alpha = 1 - context->level;
     Scores pair;
@@ -61,7 +61,8 @@ static Status find_detectable(Context *context, const Scores *scores, size_t a, 
                                       .difference = NAN,
                                       .items = -1,
                                       .power = USUAL_POWER,
-                                      .cluster_size = NAN};
+                                      .cluster_size = NAN,
+                                      .prevalence = prevalence};
         PowerAnalysis analysis;
         TRY(power_compute(context, &pair, &options, &analysis));
         detectable = analysis.solution.detectable;
@@ -95,16 +96,21 @@ Status test_leaders(Context *context, size_t a, size_t b, CeilingCheck *check) {
     const ArenaMark mark = arena_mark(context->arena);
     ComparisonData data;
     Scores pilot = check->scores;
+    double prevalence = NAN;
     describe_comparison(check, &data);
     TRY(tell_apart(context, data, a, b, &check->field));
     if (is_by_auc(check)) {
         TRY(add_own_error(context, a, check));
         TRY(add_own_error(context, b, check));
-        TRY(plain_scores_of_predictions(context, check->predictions, 1,
-                                        (MetricList){&check->metric, 1}, "a ceiling check",
-                                        AS_PSEUDO_VALUES, &pilot));
+        Predictions set = *check->predictions;
+        const Results results = {.predictions = &set, .prediction_count = 1};
+        TRY(is_auc_pilot(&results, check->metric, false)
+                ? auc_pilot_scores(context, &results, check->metric, &prevalence, &pilot)
+                : plain_scores_of_predictions(context, check->predictions, 1,
+                                              (MetricList){&check->metric, 1}, "a ceiling check",
+                                              AS_PSEUDO_VALUES, &pilot));
     }
-    TRY(find_detectable(context, &pilot, a, b, &check->field));
+    TRY(find_detectable(context, &pilot, prevalence, a, b, &check->field));
     arena_rewind(context->arena, mark);
     return ASSAY_OK;
 }

@@ -84,6 +84,11 @@ MUST_USE Status predictions_pool(Context *context, const Predictions *prediction
 /* Folds are measured apart unless each holds one row or one cluster, as under leave-one-out. */
 MUST_USE Status has_real_folds(Arena *arena, const Predictions *predictions, bool *answer);
 
+/* Rows without times get their places in their cluster as times. Such metrics need that before the
+ * rows are parted, lest two of a fold or subgroup pass for neighbours. */
+bool metrics_read_order(MetricList metrics);
+MUST_USE Status predictions_keep_order(Arena *arena, Predictions *predictions);
+
 /* By model, the values of its card's metrics on each fold. */
 MUST_USE Status score_each_fold(Context *context, const Predictions *predictions,
                                 const Scorecard *cards, SplitValues **values);

@@ -389,6 +389,22 @@ static Status score_auc_rows(Context *context, const Predictions *set, const Met
     return scores_match_tasks(context, scores, scores);
 }
 
+static const char *suggest_mean(TargetKind kind) {
+    switch (kind) {
+    case TARGET_NUMBERS:
+        return "⟦-m mse⟧ or mae";
+    case TARGET_LABELS:
+        return "⟦-m hamming⟧ or f1_samples";
+    case TARGET_RANKINGS:
+        return "⟦-m ndcg⟧";
+    case TARGET_TIMES:
+        return "the event as ⟦--actual⟧";
+    case TARGET_CLASSES:
+        break;
+    }
+    return "⟦-m brier⟧ for probabilities, ⟦-m accuracy⟧ (with ⟦--threshold X⟧ for other scores)";
+}
+
 Status plain_scores_of_predictions(Context *context, const Predictions *sets, size_t set_count,
                                    MetricList asked, const char *purpose, AucRows form,
                                    Scores *scores) {
@@ -414,11 +430,7 @@ Status plain_scores_of_predictions(Context *context, const Predictions *sets, si
         return BAD_USAGE(context,
                          "%s: %s needs a score for each row, and %s is no mean over rows; give %s, "
                          "or name a column of folds with ⟦--fold⟧",
-                         scores->name, purpose, metric->name,
-                         sets->actual.kind == TARGET_NUMBERS
-                             ? "⟦-m mse⟧ or mae"
-                             : "⟦-m brier⟧ for probabilities, ⟦-m accuracy⟧ (with ⟦--threshold X⟧ "
-                               "for other scores)");
+                         scores->name, purpose, metric->name, suggest_mean(sets->actual.kind));
     }
     if (has_weights) {
         return BAD_INPUT(context,

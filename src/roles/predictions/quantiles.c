@@ -201,8 +201,10 @@ Status settle_quantiles(Context *context, SheetList sheets, Target *target) {
         }
     }
     if (loses_levels) {
-        add_reading(context, "Only the %zu quantiles that every model gives were used.",
-                    first->quantile_count);
+        add_note(context, NOTE_UNMATCHED,
+                 "The models give different quantiles, so they are judged only on the %zu that all "
+                 "give. Score each alone to see the rest.",
+                 first->quantile_count);
     }
     return state_levels(context, first, target);
 }

@@ -24,15 +24,16 @@ static Status gather_tested(Context *context, const Experiment *experiment, size
                             const size_t *learners, size_t count, Predictions *tested) {
     Arena *arena = context->arena;
     const DatasetRun *run = &experiment->runs[index];
-    const KeptModel *kept = experiment->kept_predictions->models + index * experiment->learner_count;
+    const KeptModel *kept =
+        experiment->kept_predictions->models + index * experiment->learner_count;
     ModelOutputs *models;
     JoinedTrials joined = {0};
     NEW(arena, models, count);
     for (size_t model = 0; model < count; model++) {
         TRY(join_trials(arena, &kept[learners[model]], &joined));
-        models[model] = (ModelOutputs){
-            .name = experiment->learners[learners[model]].text,
-            .optimistic = record_is_optimistic(run, &run->records[learners[model]])};
+        models[model] =
+            (ModelOutputs){.name = experiment->learners[learners[model]].text,
+                           .optimistic = record_is_optimistic(run, &run->records[learners[model]])};
         TRY(model_take_outputs(arena, &run->dataset.target, joined.outputs, joined.count,
                                &models[model]));
     }
@@ -79,6 +80,11 @@ Status run_subgroups(Context *context, const IntervalOptions *intervals, RunResu
         TRY(gather_tested(context, experiment, run, results->finishers, results->finisher_count,
                           tested));
         TRY(score_subgroups(context, tested, intervals, cards));
+    }
+    if (run_uses_632(experiment->runs)) {
+        add_note(context, NOTE_OUT_OF_BAG,
+                 "Subgroups have their out-of-bag scores, which run worse than the corrected "
+                 "estimate for all rows. Hold them against each other, and not against that.");
     }
     results->cards.subgroup_column = tested->subgroups->name;
     results->tested = experiment->run_count == 1 ? tested : NULL;

@@ -47,7 +47,7 @@ Status predictions_pool(Context *context, const Predictions *predictions, Predic
     return ASSAY_OK;
 }
 
-static bool metrics_read_order(MetricList metrics) {
+bool metrics_read_order(MetricList metrics) {
     bool any = false;
     for (size_t metric = 0; metric < metrics.count; metric++) {
         any |= (metrics.items[metric]->type->traits & METRIC_READS_ORDER) != 0;
@@ -55,9 +55,7 @@ static bool metrics_read_order(MetricList metrics) {
     return any;
 }
 
-/* Rows without times get their places in their cluster as times. Metrics that read order need that
- * before the rows are parted, lest two of a fold or subgroup pass for neighbours. */
-static Status predictions_keep_order(Arena *arena, Predictions *predictions) {
+Status predictions_keep_order(Arena *arena, Predictions *predictions) {
     if (predictions->periods != NULL) {
         return ASSAY_OK;
     }

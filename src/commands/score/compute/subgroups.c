@@ -216,6 +216,8 @@ Status score_subgroups(Context *context, const Predictions *predictions,
                        .task_count = count < MAX_TASKS ? count : MAX_TASKS};
     job.predictions.subgroups = NULL;
     job.predictions.model_count = 1;
+    TRY(metrics_read_order(cards[0]->metrics) ? predictions_keep_order(arena, &job.predictions)
+                                              : ASSAY_OK);
     Remarks remarks = {.texts.arena = arena, .pairs.arena = arena};
     Predictions pooled;
     NEW(arena, job.journals, job.task_count);

@@ -216,13 +216,13 @@ typedef struct SubgroupTable {
 static void put_row(const void *source, size_t index, Value *list) {
     const SubgroupTable *table = source;
     const SubgroupRow *own = &table->rows[index];
-    Arena scratch = {0};
+    Arena *arena = value_arena(list);
     Value *row = put_object(list, NULL);
     put_text(row, "subgroup",
-             own->label != NULL ? phrase(&scratch, "%s: %s", own->label, own->part->subgroup)
+             own->label != NULL ? phrase(arena, "%s: %s", own->label, own->part->subgroup)
                                 : own->part->subgroup);
     put_metrics(own->part, row);
-    Buffer verdict = {.arena = &scratch};
+    Buffer verdict = {.arena = arena};
     bool stands_out = false;
     for (size_t metric = 0; metric < table->metrics.count; metric++) {
         const char *name = table->metrics.items[metric];
@@ -242,7 +242,6 @@ static void put_row(const void *source, size_t index, Value *list) {
     }
     put_text(row, "verdict", buffer_text(&verdict));
     put_importance(row, stands_out);
-    arena_free(&scratch);
 }
 
 static Status list_rows(const Overview *overview, Arena *lasting, SubgroupTable *table) {
@@ -261,7 +260,8 @@ static Status list_rows(const Overview *overview, Arena *lasting, SubgroupTable 
         TRY(order_subgroups(overview->context->arena, card, entry, MAX_SHOWN_SUBGROUPS, &order));
         table->is_sorted |= card->subgroup_count > MAX_SHOWN_SUBGROUPS;
         const char *label = card->is_overall ? card->model : card_label(overview, card);
-        label = cards->count > 1 && label != NULL ? arena_copy(lasting, label) : NULL;
+        label = cards->count > 1 ? label : NULL;
+        TRY(label != NULL ? allocated(label = arena_copy(lasting, label)) : ASSAY_OK);
         RESERVE(lasting, table->rows, capacity, table->count + card->subgroup_count);
         for (size_t place = 0; place < card->subgroup_count; place++) {
             table->rows[table->count++] = (SubgroupRow){&card->subgroups[order[place]], label};
