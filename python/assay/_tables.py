@@ -119,7 +119,15 @@ class Table:
 
 
 def _texts(texts: Sequence[str]) -> Any:
-    return (ctypes.c_char_p * len(texts))(*map(encode, texts))
+    """Many are encoded at once, and pointed to where they lie."""
+    joined = "\0".join(texts) if len(texts) > 100 else ""
+    if not joined or joined.count("\0") >= len(texts):
+        return (ctypes.c_char_p * len(texts))(*map(encode, texts))
+    block = np.frombuffer(f"\0{joined}\0".encode(errors="surrogateescape"), np.uint8)
+    starts = np.flatnonzero(block[:-1] == 0).astype(np.uintp) + np.uintp(block.ctypes.data + 1)
+    pointers: Any = (ctypes.c_char_p * len(texts)).from_buffer(starts)
+    pointers.block = block
+    return pointers
 
 
 def is_plain_matrix(data: Any) -> bool:

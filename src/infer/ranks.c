@@ -36,6 +36,16 @@ Status rank_values(Arena *arena, const double *values, const double *slacks, Mid
     return ASSAY_OK;
 }
 
+/* As rank_values, of two finite values, without the branches that a sort would mispredict. */
+static void rank_two(const double *values, const double *slacks, Midranks *ranking) {
+    const double gap = values[0] - values[1];
+    const double slack = slacks[0] + slacks[1];
+    const int lead = (gap > slack) - (-gap > slack);
+    ranking->ranks[0] = 1.5 + 0.5 * lead;
+    ranking->ranks[1] = 1.5 - 0.5 * lead;
+    ranking->tie_term = 6 - 6 * lead * lead;
+}
+
 Status rank_models(Context *context, const Scores *scores, const double *weights,
                    ModelRanks *ranks) {
     const size_t count = scores->model_count;
@@ -58,7 +68,11 @@ Status rank_models(Context *context, const Scores *scores, const double *weights
             losses[model] = scores->scale.lower_is_better ? score : -score;
             slacks[model] = rounding_slack(score, 0);
         }
-        TRY(rank_values(context->arena, losses, slacks, &ranking));
+        if (count == 2 && isfinite(losses[0] - losses[1])) {
+            rank_two(losses, slacks, &ranking);
+        } else {
+            TRY(rank_values(context->arena, losses, slacks, &ranking));
+        }
         const double weight = weights != NULL ? weights[task] : 1;
         for (size_t model = 0; model < count; model++) {
             means[model] += weight * ranking.ranks[model];

@@ -213,7 +213,9 @@ bool is_confusion_matrix(const Resolver *header, const PredictionOptions *option
     size_t counted = 0;
     bool are_shares = true;
     for (const Column *at = table->columns + 1; at <= table->columns + width; at++) {
-        if (matrix_has_row(arena, rows->labels.items, rows->labels.count, at)) {
+        /* With fewer rows than columns, only counts can tell. */
+        if ((rows->known >= width || !starts_with_fraction(at)) &&
+            matrix_has_row(arena, rows->labels.items, rows->labels.count, at)) {
             const ColumnFacts *counts = resolver_facts(header, at);
             matched++;
             counted += counts->are_whole && counts->least >= 0 && counts->greatest > 1;

@@ -1,7 +1,9 @@
-"""Indicator matrices are sorted as bits, and give what sorting their rows gives."""
+"""Quick ways with many rows or names give what the plain ways give."""
 
+import assay
 import numpy as np
 import pytest
+from assay._tables import _texts
 from assay._targets import _distinct_rows
 
 
@@ -20,3 +22,18 @@ def test_bits_sort_as_rows_do(width, kind):
 def test_other_values_are_kept_for_the_library_to_judge(odd):
     rows, codes = _distinct_rows(np.array([[1, 0], [0, odd]]))
     assert np.array_equal(rows[codes.ravel()[1]], [0, odd], equal_nan=True)
+
+
+def test_many_names_are_encoded_as_each_would_be():
+    names = ["", "é", "\udcff", *map(str, range(200)), ""]
+    assert list(_texts(names)) == [name.encode(errors="surrogateescape") for name in names]
+    with pytest.raises(assay.UsageError, match="NUL"):
+        _texts([*names, "a\0b"])
+
+
+def test_two_models_are_ranked_with_ties_shared():
+    a, b = np.random.default_rng(1).integers(0, 4, (2, 30)) / 4
+    result = assay.compare({"a": a, "b": b}, rows="datasets")
+    ranks = {model.name: model.mean_rank for model in result.models}
+    lead = np.sign(a - b).mean() / 2
+    assert ranks == pytest.approx({"a": 1.5 - lead, "b": 1.5 + lead})
