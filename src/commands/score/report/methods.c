@@ -24,7 +24,8 @@ static Status name_method(const Overview *overview, const char *method) {
     TextList metrics = {0};
     for (size_t i = 0; i < overview->shown_count; i++) {
         if (uses_method(overview->cards, card_entry_name(overview->shown[i]), method)) {
-            TRY(text_list_add(arena, &metrics, card_entry_name(overview->shown[i])));
+            TRY(text_list_add(arena, &metrics,
+                              metric_title(arena, card_entry_name(overview->shown[i]))));
         }
     }
     if (metrics.count > 0) {
