@@ -41,7 +41,11 @@ static Status name_class_averages(const Overview *overview) {
     NEW(overview->context->arena, metrics.items, overview->shown_count);
     for (size_t i = 0; i < overview->shown_count; i++) {
         if (overview->shown[i]->metric != NULL) {
-            metrics.items[metrics.count++] = overview->shown[i]->metric;
+            Metric *titled = NULL;
+            NEW(overview->context->arena, titled, 1);
+            *titled = *overview->shown[i]->metric;
+            titled->name = metric_title(overview->context->arena, titled->name);
+            metrics.items[metrics.count++] = titled;
         }
     }
     for (size_t i = 0; i < overview->cards->count; i++) {
