@@ -34,6 +34,6 @@ def test_many_names_are_encoded_as_each_would_be():
 def test_two_models_are_ranked_with_ties_shared():
     a, b = np.random.default_rng(1).integers(0, 4, (2, 30)) / 4
     result = assay.compare({"a": a, "b": b}, rows="datasets")
-    ranks = {model.name: model.mean_rank for model in result.models}
+    ranks = {model.model: model.mean_rank for model in result.models}
     lead = np.sign(a - b).mean() / 2
     assert ranks == pytest.approx({"a": 1.5 - lead, "b": 1.5 + lead})
