@@ -3,9 +3,9 @@
 
 #include <sched.h>
 #include <stdatomic.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/limits.h"
 #include "base/option_marks.h"
 #include "base/text.h"
@@ -183,9 +183,7 @@ void progress_advance(Context *context, size_t steps) {
 }
 
 static void call_back_if_due(Monitor *monitor) {
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    const double now = (double)clock.tv_sec + (double)clock.tv_nsec * 1e-9;
+    const double now = seconds_now();
     if (now - monitor->last_callback < SECONDS_BETWEEN_CALLBACKS) {
         return;
     }

@@ -1,9 +1,9 @@
 /* Keeping and recalling one learner's trials. */
+#include "base/clock.h"
 #include "experiment/trial_cache.h"
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/shell_word.h"
 #include "experiment/tuning.h"
@@ -97,12 +97,6 @@ static Status format_split(Arena *arena, const Split *split, StoredSplit *stored
     TRY(rows_format(arena, split->training.rows, split->training.count, &stored->training));
     TRY(rows_format(arena, split->validation.rows, split->validation.count, &stored->validation));
     return rows_format(arena, split->test.rows, split->test.count, &stored->test);
-}
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 static Status train_and_keep(Context *context, const LearnerCache *cache,

@@ -1,4 +1,5 @@
 /* McNemar's tests: among the items that just one model passes, is each as likely to be it? */
+#include "infer/bounds.h"
 #include "infer/tests/tests.h"
 
 #include "base/cxx.h"
@@ -16,7 +17,7 @@ static Estimate difference_of_rates(double only_a, double only_b, double items, 
     const double centre = (only_a - only_b) / (items + 2);
     const double disagreement = (only_a + only_b + 2) / (items + 2);
     const double half_width =
-        -normal_quantile((1 - level) / 2) * sqrt((disagreement - centre * centre) / (items + 2));
+        critical_value(level, INFINITY) * sqrt((disagreement - centre * centre) / (items + 2));
     return (Estimate){.value = value,
                       .low = fmax(fmin(centre - half_width, value), -1),
                       .high = fmin(fmax(centre + half_width, value), 1),

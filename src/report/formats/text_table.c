@@ -3,6 +3,7 @@
  * columns are dealt into blocks. */
 #include "report/formats/text_table.h"
 
+#include "base/scalar.h"
 #include "report/display.h"
 #include <string.h>
 
@@ -31,14 +32,6 @@ typedef struct Layout {
     size_t owed; /* spaces that are written only if something follows them on the line */
 } Layout;
 
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static size_t interval_width(const Measure *measure) {
     return measure->low == 0 ? 0 : measure->low + measure->high + strlen(interval_frame);
 }
@@ -48,9 +41,9 @@ static size_t column_width(const Layout *layout, size_t column, size_t name_widt
     const Measure *measure = &layout->measures[column];
     size_t cells = measure->text + interval_width(measure);
     if (!layout->grid->columns[column].is_numeric) {
-        cells = smaller(cells, measure->wraps ? NARROWEST_PROSE : name_width);
+        cells = min_size(cells, measure->wraps ? NARROWEST_PROSE : name_width);
     }
-    return larger(cells, smaller(measure->header, name_width));
+    return max_size(cells, min_size(measure->header, name_width));
 }
 
 static size_t table_width(const Layout *layout, size_t name_width) {
@@ -69,11 +62,11 @@ static void measure_columns(Layout *layout) {
         const bool may_wrap = i > 0 && i + 1 == grid->column_count && !column->is_numeric;
         for (size_t row = 0; row < grid->row_count; row++) {
             Cell *cell = &column->cells[row];
-            measure.text = larger(measure.text, display_width(cell->text));
+            measure.text = max_size(measure.text, display_width(cell->text));
             measure.wraps |= may_wrap && strchr(cell->text, ' ') != NULL;
             if (cell->low != NULL) {
-                measure.low = larger(measure.low, strlen(cell->low));
-                measure.high = larger(measure.high, strlen(cell->high));
+                measure.low = max_size(measure.low, strlen(cell->low));
+                measure.high = max_size(measure.high, strlen(cell->high));
             }
         }
         layout->measures[i] = measure;

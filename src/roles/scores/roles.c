@@ -4,6 +4,7 @@
 #include "base/ask.h"
 #include "base/dictionary.h"
 #include "base/number.h"
+#include "data/levels.h"
 #include "formats/cell.h"
 #include "roles/join.h"
 #include "roles/marks.h"
@@ -66,13 +67,7 @@ static Status parse_names(Context *context, bool (*parse)(const char *, size_t, 
             return ASSAY_OK;
         }
     }
-    double *numbers;
-    NEW_UNSET(context->arena, numbers, row_count);
-    for (size_t row = 0; row < row_count; row++) {
-        numbers[row] = column->codes[row] == MISSING_CODE ? NAN : levels[column->codes[row]];
-    }
-    *column = (Column){.name = column->name, .type = COLUMN_NUMERIC, .numbers = numbers};
-    return ASSAY_OK;
+    return levels_as_numbers(context->arena, column, levels, row_count, column);
 }
 
 static Status restore_numbers(Context *context, size_t row_count, Column *column) {
