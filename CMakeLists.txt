@@ -58,6 +58,8 @@ target_include_directories(assay SYSTEM PRIVATE ${dependency_folders}
   $<TARGET_PROPERTY:arrow_libraries,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(assay PRIVATE ${embedded_archives} ${dependencies})
+# Only BLIS calls its hooks, and GNU ld does not go back to an earlier archive for them.
+target_link_options(assay INTERFACE LINKER:--undefined=blis_hook_malloc)
 
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 add_library(assay_shared SHARED $<TARGET_OBJECTS:assay> $<TARGET_OBJECTS:arrow_libraries>)
