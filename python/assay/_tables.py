@@ -125,7 +125,7 @@ def _texts(texts: Sequence[str]) -> Any:
         return (ctypes.c_char_p * len(texts))(*map(encode, texts))
     block = np.frombuffer(f"\0{joined}\0".encode(errors="surrogateescape"), np.uint8)
     starts = np.flatnonzero(block[:-1] == 0).astype(np.uintp) + np.uintp(block.ctypes.data + 1)
-    pointers: Any = (ctypes.c_char_p * len(texts)).from_buffer(starts)
+    pointers: Any = (ctypes.c_char_p * len(texts)).from_buffer(starts.data)
     pointers.block = block
     return pointers
 

@@ -214,7 +214,7 @@ static Status add_record(void *state, const Json *record) {
     DraftAnswer *answer = NULL;
     TRY(draft_of_filter(samples, filter, record, &draft));
     TRY(draft_new_answer(draft, record, json_content(id), 0, &answer));
-    if (!json_is_missing(hash)) {
+    if (hash != NULL && !json_is_missing(hash)) {
         answer->item.fingerprint = hash_bytes(hash->text.text, hash->text.length, 0);
     }
     draft_take_fields(draft, record, firsts[DOC], answer);

@@ -52,9 +52,9 @@ static Status add_item(TaskRows *rows, const Item *item, int32_t *code) {
     int32_t level = 0;
     TRY(log_code(names, item->name, &level));
     RESERVE(names->arena, rows->known->places, rows->known->capacity, names->count);
+    RESERVE(rows->scratch, rows->items, rows->capacity, rows->count + 1);
     *code = rows->known->places[level];
     if ((size_t)*code >= rows->count || rows->items[*code].codes[LOG_ITEM] != level) {
-        RESERVE(rows->scratch, rows->items, rows->capacity, rows->count + 1);
         *code = rows->known->places[level] = (int32_t)rows->count++;
         rows->items[*code] = (TaskItem){.item.name = names->names[level], .codes[LOG_ITEM] = level};
     }
