@@ -78,11 +78,12 @@ bool metrics_pool_folds(MetricList metrics, const Resampling *resampling) {
  * only by what each left out of training, which runs against the truth. */
 static bool varies_within_folds(const PooledFolds *repeat, size_t folds) {
     const ModelPredictions *rows = &repeat->predictions;
-    const bool has_scores = rows->model.scores != NULL;
+    const double *scores = rows->model.scores;
     for (size_t fold = 0, first = 0; fold < folds; first = repeat->ends[fold++]) {
         for (size_t row = first + 1; row < repeat->ends[fold]; row++) {
-            if (has_scores ? rows->model.scores[row] != rows->model.scores[first]
-                           : probability_of(rows, row, 0) != probability_of(rows, first, 0)) {
+            if (has_class_probabilities(&rows->model)
+                    ? probability_of(rows, row, 0) != probability_of(rows, first, 0)
+                    : scores[row] != scores[first]) {
                 return true;
             }
         }

@@ -140,7 +140,7 @@ def test_value_interval_and_paired_test(table, name, reference, design):
     found = pair["difference"]
     assert abs(found["value"]) == pytest.approx(abs(difference), rel=1e-9)
     assert found["high"] - found["low"] == pytest.approx(2 * 1.96 * errors[1], rel=0.2)
-    if found["method"] == "skew-adjusted-t":  # whose p-value is not the normal curve's
+    if name == "calibration_slope" and "cluster" not in design:  # the default allows for skew
         (plain,) = assay.compare("p.csv", metric=name, test="delta", **options).to_dict()["pairs"]
         assert plain["p"] <= pair["p"] < 0.05
         pair = plain
