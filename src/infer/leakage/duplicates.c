@@ -22,6 +22,11 @@ static uint64_t mix(uint64_t hash, uint64_t key) {
 /* A sum over the last `most` entries that are not 0, so that none waits for the one before. In
  * text, the last columns tend to be the rarest words. */
 static uint64_t hash_sparse_row(const SparseBlock *block, size_t row, size_t most) {
+    enum { ROWS_AHEAD = 16 };
+    if (row + ROWS_AHEAD < block->row_count && block->starts[row + ROWS_AHEAD] > 0) {
+        __builtin_prefetch(&block->values[block->starts[row + ROWS_AHEAD] - 1]);
+        __builtin_prefetch(&block->columns[block->starts[row + ROWS_AHEAD] - 1]);
+    }
     uint64_t hash = 0;
     for (int64_t at = block->starts[row + 1]; most > 0 && at-- > block->starts[row];) {
         most -= block->values[at] != 0;
