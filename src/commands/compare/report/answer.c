@@ -407,8 +407,8 @@ static Status add_ranking(Buffer *text, const Comparison *comparison) {
     if (comparison->omnibus_name != NULL) {
         buffer_format(text,
                       is_significant(comparison->omnibus.p, comparison->level)
-                          ? "As a whole they differ (%s, χ²(%zu) = %s, %s). "
-                          : "As a whole they are not shown to differ (%s, χ²(%zu) = %s, %s). ",
+                          ? "The models as a whole differ (%s, χ²(%zu) = %s, %s). "
+                          : "The models as a whole are not shown to differ (%s, χ²(%zu) = %s, %s). ",
                       omnibus_title(comparison), comparison->scores.model_count - 1,
                       number_fixed(comparison->omnibus.statistic, 2).text,
                       describe_p(text->arena, comparison->omnibus.p));
