@@ -7,7 +7,7 @@
 /* Prints the text at `key` between two pieces of Markdown, or nothing if there is none. Outside
  * backticks, its own or those of `before`, nothing in it is read as markup. */
 static void print_escaped(const char *before, const assay_value *object, const char *key,
-                       const char *after) {
+                          const char *after) {
     const char *text = text_at(object, key);
     if (*text == '\0') {
         return;

@@ -33,15 +33,15 @@ typedef struct Dataset {
     Target target;
 
     /* Each may be NULL. None has a missing value. */
-    const double *weights; /* finite and not negative */
-    const Column *groups;  /* nominal, with no unused level */
-    const Column *folds;   /* nominal, with no unused level: the user's own */
+    const double *weights;   /* finite and not negative */
+    const Column *groups;    /* nominal, with no unused level */
+    const Column *folds;     /* nominal, with no unused level: the user's own */
     const Column *subgroups; /* nominal: what --by names */
     const double *times;
     const int32_t *source_rows; /* each row's place in its own file, where some were left out */
 
     bool sparse_is_moderate; /* set when a built-in learner is prepared */
-    bool is_in_time_order; /* there are no times, but the plan takes the rows' order for them */
+    bool is_in_time_order;   /* there are no times, but the plan takes the rows' order for them */
     bool groups_are_guessed;
     bool groups_are_copies; /* each is a row and those that have the same features */
     bool has_raw_weights;   /* learners count them as rows, whatever their scale */

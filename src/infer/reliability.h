@@ -1,5 +1,5 @@
-/* How well probabilities are calibrated: in summary, along a curve, in a table, and as a part of the
- * Brier score. */
+/* How well probabilities are calibrated: in summary, along a curve, in a table, and as a part of
+ * the Brier score. */
 #ifndef ASSAY_INFER_RELIABILITY_H
 #define ASSAY_INFER_RELIABILITY_H
 

@@ -6,8 +6,8 @@
 #include "data/bins.h"
 
 typedef struct BinRequest {
-    size_t ranges;  /* about how many, of about equal rows; 0 to make each value a bin */
-    TextList edges; /* the user's own, in place of that */
+    size_t ranges;        /* about how many, of about equal rows; 0 to make each value a bin */
+    TextList edges;       /* the user's own, in place of that */
     bool keeps_numbering; /* whole numbers that run from 0 or 1 without a gap are categories */
 } BinRequest;
 

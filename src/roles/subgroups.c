@@ -106,7 +106,7 @@ Status make_subgroups(Context *context, TextList by, const Column *columns, size
     }
     *subgroups = result;
     *result = bins->labels;
-    return by.count > 1           ? cross(context, bins, by.count, row_count, result)
+    return by.count > 1          ? cross(context, bins, by.count, row_count, result)
            : bins->edges != NULL ? levels_drop_unused(arena, result, row_count)
-                                  : ASSAY_OK;
+                                 : ASSAY_OK;
 }

@@ -14,7 +14,8 @@ typedef struct Fingerprint {
 
 /* SHA-256 of all that a plan or a learner can see: not the file's name, format or ignored columns,
  * nor the costs or positive class. It is the same on every machine, and must never change. */
-MUST_USE Status dataset_fingerprint(Context *context, const Dataset *dataset, Fingerprint *fingerprint);
+MUST_USE Status dataset_fingerprint(Context *context, const Dataset *dataset,
+                                    Fingerprint *fingerprint);
 
 /* SHA-256 of what can be read from here on. */
 Fingerprint file_fingerprint(FILE *file);

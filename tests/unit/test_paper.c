@@ -46,9 +46,9 @@ static void every_interval_and_test_has_a_source(void **state) {
 static void a_method_is_cited_once(void **state) {
     const PaperMethods methods =
         methods_of(*state, "By nDCG@10 and Holm's adjustment, and Holm's adjustment.");
-    assert_non_null(
-        strstr(methods.paragraph, "By nDCG@10 (Järvelin and Kekäläinen 2002) and Holm's adjustment "
-                                  "(Holm 1979), and Holm's adjustment."));
+    assert_non_null(strstr(methods.paragraph,
+                           "By nDCG@10 (Järvelin and Kekäläinen 2002) and Holm's adjustment "
+                           "(Holm 1979), and Holm's adjustment."));
     assert_int_equal(methods.references.count, 2);
 }
 

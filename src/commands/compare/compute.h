@@ -7,8 +7,8 @@
 #include "commands/shared/model_estimates.h"
 #include "data/aggregate.h"
 #include "infer/adjust.h"
-#include "infer/test.h"
 #include "infer/gaps.h"
+#include "infer/test.h"
 
 enum { MAX_ROWS_SHOWN = 10 };
 
@@ -30,7 +30,8 @@ typedef struct CompareOptions {
     const char *price;    /* what the scores' prices are of, or NULL */
     const char *interval; /* for each model's mean; NULL for the default */
 
-    /* With --by, where a run gives scores by fold: the predictions behind them, and their metric. */
+    /* With --by, where a run gives scores by fold: the predictions behind them, and their metric.
+     */
     const Predictions *rows;
     const Metric *metric;
 } CompareOptions;
@@ -61,7 +62,7 @@ typedef struct Part {
     const char *name;
     const char *group; /* of a member: the task of the suite that it is in */
     bool is_subgroup;
-    size_t subgroup; /* its code */
+    size_t subgroup;     /* its code */
     const Scores *given; /* of a task: its scores as they were read */
     Comparison *within;  /* NULL if the models have no scores in common there */
     bool has_focus;      /* the whole's pair in focus was compared there, as `pair` */

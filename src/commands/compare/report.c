@@ -44,7 +44,11 @@ static Status tell(Context *context, const Comparison *comparison, Report *repor
 
 Status compare_scores(Context *context, const Scores *scores, const Estimate *means,
                       const CompareOptions *options, Report *report, Value *into) {
-    Comparison comparison = {.options = options, .lasting = value_arena(into), .means = means, .rows = options->rows, .metric = options->metric};
+    Comparison comparison = {.options = options,
+                             .lasting = value_arena(into),
+                             .means = means,
+                             .rows = options->rows,
+                             .metric = options->metric};
     TRY(comparison_of_scores(context, scores, &comparison));
     return tell(context, &comparison, report, into);
 }

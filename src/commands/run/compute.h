@@ -45,7 +45,7 @@ typedef struct RunResults {
     size_t *finishers;      /* the learners that failed on no split, which alone are compared */
     size_t finisher_count;
     const Predictions *tested; /* the finishers', with --by on one data set; else NULL */
-    bool tunes_on_validation; /* the plan has a part for choosing settings */
+    bool tunes_on_validation;  /* the plan has a part for choosing settings */
 } RunResults;
 
 static inline LearnerResult *result_at(const RunResults *results, size_t run, size_t learner) {
@@ -60,7 +60,8 @@ MUST_USE Status run_estimate(Context *context, const Experiment *experiment,
 MUST_USE Status run_summarise(Context *context, RunResults *results);
 
 /* And then: the finishers' subgroups, if the data sets have any. */
-MUST_USE Status run_subgroups(Context *context, const IntervalOptions *intervals, RunResults *results);
+MUST_USE Status run_subgroups(Context *context, const IntervalOptions *intervals,
+                              RunResults *results);
 
 /* Over all the data sets. */
 size_t count_failed_splits(const Experiment *experiment, size_t learner);

@@ -20,7 +20,8 @@ static void add_models(Buffer *text, const char *noun, const char *const *names,
 
 static void add_design(Buffer *text, SamplingDesign design) {
     if (design.clusters != NULL) {
-        buffer_format(text, " They were taken as sampled in %s clusters.", number_count(design.cluster_count).text);
+        buffer_format(text, " They were taken as sampled in %s clusters.",
+                      number_count(design.cluster_count).text);
     }
     if (design.periods != NULL) {
         buffer_add(text, " They were taken in time order.");
@@ -34,7 +35,8 @@ static void add_design(Buffer *text, SamplingDesign design) {
 static void add_rows(Buffer *text, const Predictions *set, bool counts_positives) {
     const Target *actual = &set->actual;
     const size_t count = set->items != NULL ? set->item_count : set->row_count;
-    buffer_format(text, " on %s %s", number_count(count).text, actual->kind == TARGET_RANKINGS ? "queries" : "cases");
+    buffer_format(text, " on %s %s", number_count(count).text,
+                  actual->kind == TARGET_RANKINGS ? "queries" : "cases");
     if (actual->kind == TARGET_CLASSES && !has_positive_class(actual)) {
         buffer_format(text, " of %s classes", number_count(actual->class_count).text);
     } else if (actual->kind == TARGET_CLASSES && counts_positives && set->items == NULL) {
@@ -42,16 +44,20 @@ static void add_rows(Buffer *text, const Predictions *set, bool counts_positives
         for (size_t row = 0; row < count; row++) {
             positives += actual->classes[row] == actual->positive;
         }
-        buffer_format(text, ", of which %s (%s) had the positive class, '%s'", number_count(positives).text,
-                      show((double)positives / (double)count, STYLE_PERCENT).text, actual->class_names[actual->positive]);
+        buffer_format(text, ", of which %s (%s) had the positive class, '%s'",
+                      number_count(positives).text,
+                      show((double)positives / (double)count, STYLE_PERCENT).text,
+                      actual->class_names[actual->positive]);
     }
     buffer_add(text, ".");
-    add_design(text, (SamplingDesign){.weights = set->weights,
-                                      .clusters = set->clusters != NULL ? set->clusters->codes : NULL,
-                                      .cluster_count = set->clusters != NULL ? set->clusters->level_count : 0,
-                                      .periods = set->periods});
+    add_design(text, (SamplingDesign){
+                         .weights = set->weights,
+                         .clusters = set->clusters != NULL ? set->clusters->codes : NULL,
+                         .cluster_count = set->clusters != NULL ? set->clusters->level_count : 0,
+                         .periods = set->periods});
     if (set->splits != NULL) {
-        buffer_format(text, " The predictions came from %s resampling splits.", number_count(set->resampling.split_count).text);
+        buffer_format(text, " The predictions came from %s resampling splits.",
+                      number_count(set->resampling.split_count).text);
     }
 }
 
@@ -82,7 +88,8 @@ static void add_scores(Buffer *text, const Scores *scores) {
         buffer_add(text, " from their stated totals");
     } else if (scores->task_count > 0) {
         buffer_format(text, benchmarks > 1 ? ", with %s %s%s in all" : " on %s %s%s",
-                      number_count(scores->task_count).text, scores_task_noun(scores), plural(scores->task_count));
+                      number_count(scores->task_count).text, scores_task_noun(scores),
+                      plural(scores->task_count));
     }
     if (scores->repeat_count > 1) {
         buffer_format(text, ", and up to %s runs of each", number_count(scores->repeat_count).text);
@@ -109,7 +116,8 @@ static void add_analysis(Buffer *text, const char *metric, Report *report) {
     if (design == NULL) {
         return;
     }
-    if (text_equal(design, "items") || text_equal(design, "folds") || text_equal(design, "datasets")) {
+    if (text_equal(design, "items") || text_equal(design, "folds") ||
+        text_equal(design, "datasets")) {
         buffer_format(text, " Comparisons were paired, on the %s that the models share.",
                       text_equal(design, "datasets") ? "data sets" : design);
     } else if (text_equal(design, "unpaired") || text_equal(design, "totals")) {
@@ -128,7 +136,8 @@ void describe_results(Arena *arena, const Results *results, Report *report) {
         buffer_format(&text, " on %s pairwise votes.", number_count(results->votes->count).text);
         add_design(&text, results->votes->design);
     } else if (results->judged != NULL || results->scores != NULL) {
-        const Scores *scores = results->judged != NULL ? &results->judged->ratings : results->scores;
+        const Scores *scores =
+            results->judged != NULL ? &results->judged->ratings : results->scores;
         add_scores(&text, scores);
         metric = scores->scale.name;
     } else if (results->prediction_count > 0) {
@@ -149,7 +158,8 @@ void describe_experiment(Arena *arena, const Experiment *experiment, Report *rep
     add_models(&text, "learner", names, experiment->learner_count);
     const Dataset *first = &experiment->runs->dataset;
     if (experiment->run_count == 1) {
-        buffer_format(&text, " on the %s rows of %s.", number_count(first->row_count).text, first->name);
+        buffer_format(&text, " on the %s rows of %s.", number_count(first->row_count).text,
+                      first->name);
     } else {
         buffer_format(&text, " on %s data sets.", number_count(experiment->run_count).text);
     }

@@ -206,7 +206,8 @@ static Status fill_overall(Arena *arena, ModelSummary *summary) {
 static Status find_gaps(Arena *arena, ModelSummary *summary) {
     const Dataset *dataset = summary->dataset;
     NEW(arena, summary->has_gaps, dataset->feature_count);
-    for (size_t feature = 0; dataset->features != NULL && feature < dataset->feature_count; feature++) {
+    for (size_t feature = 0; dataset->features != NULL && feature < dataset->feature_count;
+         feature++) {
         for (size_t row = 0; row < dataset->row_count && !summary->has_gaps[feature]; row++) {
             summary->has_gaps[feature] = column_is_missing(&dataset->features[feature], row);
         }

@@ -23,8 +23,8 @@ void vector_add(double *restrict sums, double factor, const double *restrict ter
 /* products = a * b, place by place. They may overwrite `b`. */
 void vector_multiply(double *products, const double *a, const double *b, size_t count);
 
-/* Some rows of a matrix, stored by columns. Its products go through BLIS unless they are thin, since
- * BLIS first copies its operands. */
+/* Some rows of a matrix, stored by columns. Its products go through BLIS unless they are thin,
+ * since BLIS first copies its operands. */
 typedef struct Block {
     const double *cells;
     size_t height;

@@ -132,8 +132,9 @@ static Status add_curvature(Context *context, void *state, ScoredBlock block) {
                                block.scores[a * block.height + row] *
                                fabs((a == b) - block.scores[b * block.height + row]);
             }
-            TRY(design_matrix_add_gram(context, &likelihood->matrix, block, a == b ? 1 : -1, factors,
-                                       pass->result + (b * size + a) * term_count(likelihood), size));
+            TRY(design_matrix_add_gram(
+                context, &likelihood->matrix, block, a == b ? 1 : -1, factors,
+                pass->result + (b * size + a) * term_count(likelihood), size));
         }
     }
     return ASSAY_OK;

@@ -14,7 +14,7 @@ typedef struct Likelihood {
     double penalty;
 
     /* Set by likelihood_open. */
-    size_t size;    /* the number of coefficients */
+    size_t size; /* the number of coefficients */
     DesignMatrix matrix;
 } Likelihood;
 
@@ -39,6 +39,7 @@ MUST_USE Status likelihood_mean_hessian(Context *context, const Likelihood *like
                                         const double *coefficients, double *square);
 
 /* The greatest score that the coefficients give any training row, ignoring sign. */
-MUST_USE Status likelihood_greatest_score(Context *context, const Likelihood *likelihood, const double *coefficients, double *greatest);
+MUST_USE Status likelihood_greatest_score(Context *context, const Likelihood *likelihood,
+                                          const double *coefficients, double *greatest);
 
 #endif

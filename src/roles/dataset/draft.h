@@ -22,7 +22,7 @@ typedef struct Draft {
     size_t column_count;
     size_t aside_count; /* the last of the columns, which are no features but make subgroups */
     const SparseBlock *sparse; /* more features; may be NULL */
-    bool has_format_weights; /* they come from the format, not from a column */
+    bool has_format_weights;   /* they come from the format, not from a column */
     bool has_guessed_groups;
 } Draft;
 

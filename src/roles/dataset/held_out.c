@@ -133,8 +133,10 @@ static Status conform(Context *context, const Table *table, const Column *known,
 static Status read_held_out(Context *context, const ReadOptions *reading, Matching *matching,
                             Draft *test) {
     const Draft *training = matching->training;
-    const ColumnChooser chooser = {
-        .choose = match_columns, .state = matching, .training = matching->training_table, .takes_sparse = true};
+    const ColumnChooser chooser = {.choose = match_columns,
+                                   .state = matching,
+                                   .training = matching->training_table,
+                                   .takes_sparse = true};
     Table table;
     NEW(context->arena, matching->columns, training->column_count);
     TRY(read_table(context, (Input){.path = matching->options->test_data}, reading, &chooser,
@@ -231,8 +233,8 @@ Status draft_add_held_out(Context *context, const Table *training_table, const R
         }
     }
     if (draft->sparse != NULL) {
- TRY(sparse_append(context->arena, test.sparse, &draft->sparse));
-}
+        TRY(sparse_append(context->arena, test.sparse, &draft->sparse));
+    }
     TRY(append_source_rows(context->arena, draft, &test));
     draft->row_count += test.row_count;
     draft->held_out_count = test.row_count;

@@ -1,6 +1,6 @@
 /* Selecting a sheet's rows, and changing the types of its columns. */
-#include "roles/predictions/kinds.h"
 #include "base/number.h"
+#include "roles/predictions/kinds.h"
 #include <math.h>
 #include <string.h>
 

@@ -186,8 +186,8 @@ static Status prepare_task(Context *context, const Comparison *whole, const Scor
     return ASSAY_OK;
 }
 
-/* A test that needs refits has none for a subgroup, and leave-one-out no folds: there, only the gaps
- * between subgroups are tested. */
+/* A test that needs refits has none for a subgroup, and leave-one-out no folds: there, only the
+ * gaps between subgroups are tested. */
 static Status prepare_folds(Context *context, const Comparison *whole, Predictions *rows,
                             Part *part) {
     Scores own;
@@ -324,8 +324,8 @@ Status comparison_gaps(Context *context, Comparison *comparison) {
         Predictions pooled;
         Buckets groups;
         TRY(predictions_pool(context, rows, &pooled));
-        TRY(buckets_of_weighted(context->arena, rows->subgroups->codes, scores->subgroup_count, NULL,
-                                rows->row_count, &groups));
+        TRY(buckets_of_weighted(context->arena, rows->subgroups->codes, scores->subgroup_count,
+                                NULL, rows->row_count, &groups));
         TRY(gaps_of_metric(context, &pooled, comparison->metric, focus[0], focus[1], groups,
                            &sample));
         sample.variance_factor = training_variance_factor(rows);

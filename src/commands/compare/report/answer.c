@@ -405,13 +405,14 @@ static Status add_ranking(Buffer *text, const Comparison *comparison) {
                       comparison->copy_count == 1 ? "repeats" : "repeat");
     }
     if (comparison->omnibus_name != NULL) {
-        buffer_format(text,
-                      is_significant(comparison->omnibus.p, comparison->level)
-                          ? "The models as a whole differ (%s, χ²(%zu) = %s, %s). "
-                          : "The models as a whole are not shown to differ (%s, χ²(%zu) = %s, %s). ",
-                      omnibus_title(comparison), comparison->scores.model_count - 1,
-                      number_fixed(comparison->omnibus.statistic, 2).text,
-                      describe_p(text->arena, comparison->omnibus.p));
+        buffer_format(
+            text,
+            is_significant(comparison->omnibus.p, comparison->level)
+                ? "The models as a whole differ (%s, χ²(%zu) = %s, %s). "
+                : "The models as a whole are not shown to differ (%s, χ²(%zu) = %s, %s). ",
+            omnibus_title(comparison), comparison->scores.model_count - 1,
+            number_fixed(comparison->omnibus.statistic, 2).text,
+            describe_p(text->arena, comparison->omnibus.p));
     }
     buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ",
                   found == 0 ? "none" : number_count(found).text, pairs.text,
