@@ -63,7 +63,7 @@ void section_place_answers(const Section *section, size_t count) {
     Report *report = section->report;
     size_t place = section->block_count + 1; /* after the heading */
     for (size_t index = count; index < assay_value_count(section->answer); index++) {
-        if (is_among(report->answer, answer_at(section, index))) {
+        if (report->out_of_memory || is_among(report->answer, answer_at(section, index))) {
             continue;
         }
         report_paragraph(report, "%s", report_marked(report, answer_at(section, index)));

@@ -98,7 +98,8 @@ def test_files_hold_the_data_exactly(assay):
     lines = [f'{i or ""},"=u,""{i % 2}",{i + 1},g{i // 2},{"+-"[i % 2]}x\n' for i in range(12)]
     rows = "=n,$(touch made),w,g,@y\n" + "".join(lines)
     keep = "mkdir {seed}; cp {train} {test} {weights} {groups} {seed}; " + each_row('"+x"')
-    result = run(assay, keep, *HALVES, "--weight", "w", "--group", "g", rows=rows)
+    # The fit to all rows has the first split's seed, and so its folder.
+    result = run(assay, keep, *HALVES, "--weight", "w", "--group", "g", "--threads", 1, rows=rows)
     assert "unused-weights" not in assay.notes(result)
     folders = [path for path in assay.folder.iterdir() if path.is_dir()]
     assert len(folders) >= 2
