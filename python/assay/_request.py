@@ -2,7 +2,6 @@
 
 import abc
 import ctypes
-import functools
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +12,7 @@ from . import _library
 from ._call import Call
 from ._errors import Error, LearnerError, UsageError
 from ._job import Job, is_several
+from ._lazy import LazyAttribute
 from ._library import Handle, encode
 from ._result import Result, Sample
 from ._tables import Table
@@ -45,7 +45,7 @@ class Request:
             else:
                 _library.request_add_argument(self.handle, encode(given))
 
-    @functools.cached_property
+    @LazyAttribute
     def call(self) -> Call:
         return Call()
 

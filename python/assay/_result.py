@@ -4,7 +4,7 @@ import importlib
 import json
 import os
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from . import _library, _notebook, _pickles
 from ._errors import UsageError
 from ._labels import labels_named
+from ._lazy import LazyAttribute
 from ._library import PYTHON, SHELL, Handle, encode
 from ._report import Columns, KeptPredictions, Report
 
@@ -74,12 +75,12 @@ class Result:
         """What casts doubt on the result, each with a `code` and a `text`."""
         return [Record(note) for note in (self._report.notes() if self._report else self._notes)]
 
-    @cached_property
+    @LazyAttribute
     def table_names(self) -> list[str]:
         """The tables that `to_pandas` can give."""
         return self._report.table_names() if self._report else []
 
-    @cached_property
+    @LazyAttribute
     def figure_names(self) -> list[str]:
         """The figures that `save` can write."""
         return self._report.figure_names() if self._report else []
@@ -220,7 +221,7 @@ class Result:
             raise UsageError(f"this result has no table '{table}', only {self.table_names}")
         return _pickles.unpack(self._tables[table])
 
-    @cached_property
+    @LazyAttribute
     def _tree(self) -> Record:
         return Record(self._parse(Record))
 
@@ -257,7 +258,7 @@ def _formats_by_extension() -> dict[str, str]:
 class Sample(Result):
     """Generated data, which any function that takes a data set takes as it is."""
 
-    @cached_property
+    @LazyAttribute
     def data(self) -> dict[str, NDArray[Any]]:
         """The columns by name. The target, y, is the last."""
         *features, (target, y) = self._columns(None)
