@@ -76,7 +76,7 @@ static const struct {
      OWN " small-sample form of Angelopoulos, Duchi and Zrnic 2023"},
     {"Tsamardinos et al. (2018)", "in " OWN " form"},
     {".632+", "Efron and Tibshirani 1997"},
-    {"The choice was made again", OWN " procedure"},
+    {"The best model and threshold were chosen again", OWN " procedure"},
     {"probit variance components", OWN},
     {"normal variance components", OWN}};
 

@@ -144,3 +144,16 @@ def test_the_figure_has_the_auc_and_a_hull_only_with_costs(assay):
     assert f"AUC {auc['value']:.3f} ({auc['low']:.3f} to" in plain
     assert "convex hull" in costed
     assert "convex hull" not in plain
+
+
+def test_a_limit_that_new_rows_should_miss_is_said(assay):
+    said = []
+    for seed in range(8):
+        random = np.random.default_rng(seed)
+        actual = np.arange(120) % 3 == 0
+        frame = pd.DataFrame({"actual": actual * 1, "score": random.normal(1.5 * actual)})
+        result = assay.json("roc", assay.write("s.csv", frame.to_csv()), "--max-fpr", 0.02)
+        said.append("misses a false positive rate of at most 2%" in result["answer"][0])
+        expected = result["optimal"]["cross_fitted_fpr"]["value"]
+        assert said[-1] == (result["recommended"] and expected > 0.022)
+    assert any(said)

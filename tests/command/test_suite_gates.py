@@ -230,3 +230,10 @@ def test_a_name_mentions_nobody_on_a_pull_request(assay):
     text = assay.text("compare", name, "--rows", "items", "--format", "markdown")
     assert "@<!-- -->team/new" in text
     assert "@team" not in text
+
+
+def test_a_loss_that_equals_the_tolerance_is_not_beyond_it(assay, data):
+    logs = [data / "logs/lm-eval" / name for name in ("gemma3-base", "gemma3-tuned")]
+    gate = "--require-no-worse", "gemma3:12b-u1", "--drop-missing", "--tolerance"
+    texts = [assay("compare", *logs, *gate, tolerance).stdout for tolerance in (0.02, 0.019)]
+    assert ["beyond the tolerance" in " ".join(text.split()) for text in texts] == [False, True]

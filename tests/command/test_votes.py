@@ -263,3 +263,9 @@ def test_a_few_clusters_can_show_that_the_first_side_wins(assay):
     )
     name = assay.write("v.csv", "cluster,left,right,winner\n" + rows)
     assert assay.json("compare", name)["votes"]["first_side_p"] < 0.001
+
+
+def test_a_prompt_is_suggested_before_a_voter(assay):
+    rows = [f"w{i % 7},p{i % 5},{'abc'[i % 3]},{'bca'[i % 3]},{'AB'[i % 2]}\n" for i in range(60)]
+    name = assay.write("v.csv", "worker,prompt,model_a,model_b,winner\n" + "".join(rows))
+    assert "--cluster prompt" in " ".join(assay.text("compare", name).split())

@@ -80,7 +80,11 @@ static void name_plans(const Experiment *experiment, const IntervalOptions *inte
                               experiment->metrics.items[metric]->name);
             }
         }
-        if (run_split_count(run) > 1) {
+        if (run_measures_optimism(run)) {
+            report_method(report, "Each figure is that of a model on all rows, less the mean "
+                                  "optimism of the resamples' models (Harrell 2015).");
+        }
+        if (run_split_count(run) > 1 && has_resubstitution(experiment, run, 0)) {
             report_method(report,
                           "Training figures are those of a model trained and tested on all rows.");
         }

@@ -16,7 +16,7 @@ static const double SAMPLING_ALPHA = 0.001;
 
 static const Method tests[] = {[FROM_VOTES] = {.entry.name = "bradley-terry",
                                                .title = "Wald test",
-                                               .source = "Bradley and Terry 1952"},
+                                               .source = "in the model of Bradley and Terry 1952"},
                                [FROM_JUDGE] = {.entry.name = "ppi",
                                                .title = "prediction-powered t test",
                                                .source = "Angelopoulos, Duchi and Zrnic 2023"},

@@ -148,15 +148,20 @@ static bool holds_other_results(const Resolver *resolver, const ScoresOptions *o
            find_named(table, " c optionc option3 ") != NULL || sides_are_scores(columns);
 }
 
-/* A prompt or a voter, and by preference one that is seen to recur. */
+/* By preference one that is seen to recur, and a prompt before a voter: models differ far more from
+ * prompt to prompt. */
 static const Column *find_likely_cluster(const Resolver *resolver) {
+    static const char *const kinds[] = {" prompt promptid question questionid instruction ",
+                                        " worker workerid voter voterid userid annotator judge "};
     const Table *table = resolver->table;
     const Column *first = NULL;
-    for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
-        if (header_is_among(at->name, " prompt promptid question questionid instruction worker "
-                                      "workerid voter voterid userid annotator judge ")) {
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        for (const Column *at = table->columns; at < table->columns + table->column_count; at++) {
+            if (!header_is_among(at->name, kinds[kind])) {
+                continue;
+            }
             const ColumnFacts *facts = resolver_facts(resolver, at);
-            if (facts->distinct > 1 && !facts_are_unique(facts)) {
+            if ((facts->distinct > 1 || kind == 0) && !facts_are_unique(facts)) {
                 return at;
             }
             first = first == NULL && !header_is_among(at->name, " judge annotator ") ? at : first;

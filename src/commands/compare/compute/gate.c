@@ -93,7 +93,9 @@ static Status judge_part(Context *context, const Comparison *whole, const Part *
     const double limit = -whole->options->tolerance;
     const bool is_one_item =
         scores->totals == NULL && scores->task_count == 1; /* it shows nothing */
-    return gain.high < limit || (isnan(gain.high) && gain.value < limit && !is_one_item)
+    const double slack =
+        rounding_slack(part->within->means[pair.a].value, part->within->means[pair.b].value);
+    return gain.high < limit || (isnan(gain.high) && gain.value < limit - slack && !is_one_item)
                ? record_loss(context->arena, part, pair, !isnan(gain.high), requirement)
                : ASSAY_OK;
 }

@@ -414,7 +414,7 @@ static Status add_ranking(Buffer *text, const Comparison *comparison) {
             number_fixed(comparison->omnibus.statistic, 2).text,
             describe_p(text->arena, comparison->omnibus.p));
     }
-    buffer_format(text, "Tested one by one, %s of the %s pairs %s shown to differ",
+    buffer_format(text, "In all, %s of the %s pairs %s shown to differ",
                   found == 0 ? "none" : number_count(found).text, pairs.text,
                   found > 1 ? "are" : "is");
     add_winning_pairs(text, comparison);

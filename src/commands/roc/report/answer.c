@@ -210,6 +210,26 @@ static void add_held_out_outcome(Buffer *text, const RocFindings *findings) {
     }
 }
 
+/* The best point on some rows lies at the limit, so on others it tends to pass it. A tenth of the
+ * limit's distance from 0 or 1 is let go. */
+static void add_missed_limits(Buffer *text, const RocFindings *findings) {
+    const Conditions *conditions = &findings->choice.conditions;
+    const Stability *held = &findings->stability;
+    const Estimate expected[LIMIT_COUNT] = {[MAX_FPR] = held->fpr,
+                                            [MAX_FLAGGED] = held->flagged,
+                                            [MIN_PRECISION] = held->precision,
+                                            [MIN_RECALL] = held->tpr};
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        const double bound = conditions->limits[limit];
+        const double sign = limit == MAX_FPR || limit == MAX_FLAGGED ? 1 : -1;
+        if (sign * (expected[limit].value - bound) > fmin(bound, 1 - bound) / 10) {
+            buffer_format(
+                text, " Expect %s there, which misses %s; ask for a stricter limit to leave room.",
+                percent(expected[limit].value).text, limit_text(text->arena, conditions, limit));
+        }
+    }
+}
+
 static void tell_choice(Arena *arena, const RocFindings *findings, Report *report) {
     Buffer text = {.arena = arena};
     if (findings->advice == ADVICE_USE_BEST) {
@@ -221,6 +241,9 @@ static void tell_choice(Arena *arena, const RocFindings *findings, Report *repor
     }
     if (roc_has_held_out(findings)) {
         add_held_out_outcome(&text, findings);
+        if (findings->advice == ADVICE_USE_BEST) {
+            add_missed_limits(&text, findings);
+        }
     } else if (findings->advice != ADVICE_UNREACHABLE) {
         add_own_outcome(&text, findings);
     }

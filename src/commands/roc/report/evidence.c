@@ -189,7 +189,8 @@ static void name_methods(const Context *context, const RocFindings *findings, Re
     }
     const char *unit = rows->units != NULL ? "items" : "rows";
     report_method(report,
-                  "The choice was made again on %d x %zu folds and %s resamples of %s; intervals "
+                  "The best model and threshold were chosen again on %d x %zu folds and %s "
+                  "resamples of %s; intervals "
                   "are at %s%%.",
                   CROSS_FIT_REPEATS, stability->fold_count, number_count(stability->resamples).text,
                   rows->predictions->clusters != NULL ? "clusters" : unit,
