@@ -109,7 +109,7 @@ KERNEL void subtract(const Array *array, size_t first, size_t count, int32_t lea
     case name:                                                               \
         FOR_CELLS(type, {                                                    \
             const uint64_t code = (uint64_t)(int64_t)cell - (uint64_t)least; \
-            strays |= name == ASSAY_UINT64 ? code | (uint64_t)cell : code;   \
+            strays |= (name) == ASSAY_UINT64 ? code | (uint64_t)cell : code; \
             codes[i] = (int32_t)(code & INT32_MAX);                          \
         })                                                                   \
         break;
