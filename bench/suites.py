@@ -147,7 +147,7 @@ DESCRIPTIONS = {
     " answer is the gap from the best rating to the worst.",
     "variants": "Scores with all their digits, and features with few ties, show what the times "
     "owe to short numbers. Iris shows the fixed cost of a run.",
-    "wide": "Every metric, learner, format and command beside its quickest peer, in one warm "
+    "wide": "Metrics, learners, formats and commands beside their quickest peers, in one warm "
     "process, by the best of up to five runs. Small, Large and Ten times are ratios "
     "from Python, at three sizes. At the large size, C counts only the time within "
     "the library, and Command sets a whole process against the peer and polars' "

@@ -1,4 +1,4 @@
-"""Every metric, learner, format and command beside its peers, in one warm process."""
+"""Metrics, learners, formats and commands beside their peers, in one warm process."""
 
 from . import commands, formats, learners, metrics
 
