@@ -260,6 +260,7 @@ Status learner_from_callback(Arena *arena, const char *name, const char *identit
         (Learner){.entry = {copy, "the caller's own learner", definition, sizeof(Callback)},
                   .traits = LEARNS_CLASSES | LEARNS_VALUES | IS_USERS_OWN | traits,
                   .prepare = prepare,
+                  .prepare_sparse = prepare,
                   .fit = fit,
                   .predict = predict};
     wrapped->function = callback;

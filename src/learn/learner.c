@@ -46,7 +46,8 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
         dataset->sparse_is_moderate =
             dataset->sparse_is_moderate || sparse_is_moderate(dataset->sparse);
     }
-    if (dataset->sparse != NULL && learner_sparse(descriptor, learner->settings, dataset) == NULL) {
+    const bool reads_sparse = learner_sparse(descriptor, learner->settings, dataset) != NULL;
+    if (dataset->sparse != NULL && !reads_sparse) {
         const char *reason =
             arena_format(context->arena,
                          "%s needs every cell. Keep fewer columns, or use linear, logistic, nb or "
@@ -60,8 +61,7 @@ Status learner_prepare(Context *context, const Spec *learner, Dataset *dataset,
         TRY(dataset_sort_features(context, dataset));
     }
     *prepared = NULL;
-    if (descriptor->prepare == NULL) {
-        return ASSAY_OK;
-    }
-    return descriptor->prepare(context, dataset, learner->settings, prepared);
+    __typeof__(descriptor->prepare) prepare =
+        reads_sparse ? descriptor->prepare_sparse : descriptor->prepare;
+    return prepare == NULL ? ASSAY_OK : prepare(context, dataset, learner->settings, prepared);
 }

@@ -66,6 +66,10 @@ typedef struct Learner {
     Status (*prepare)(Context *context, const Dataset *dataset, const void *settings,
                       const void **prepared);
 
+    /* Optional. In place of that, where it is to read a sparse block. */
+    Status (*prepare_sparse)(Context *context, const Dataset *dataset, const void *settings,
+                             const void **prepared);
+
     /* The model is allocated in the context's arena, and may borrow `training`'s arrays. Row
      * weights, if the data set has them, count as that many copies of the row. */
     Status (*fit)(Context *context, const Training *training, const void **model);

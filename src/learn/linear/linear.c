@@ -36,9 +36,6 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
                       const void **prepared) {
     const LinearSettings *own = settings;
     *prepared = NULL;
-    if (dataset->sparse_is_moderate && !needs_cells(settings, dataset)) {
-        return ASSAY_OK;
-    }
     size_t width = 0;
     for (size_t index = 0; index < dataset->feature_count; index++) {
         const Column *feature = &dataset->features[index];

@@ -24,20 +24,26 @@ static bool needs_cells(const void *settings, const Dataset *dataset) {
     return ((const LogisticSettings *)settings)->lambda == 0;
 }
 
+static Status prepare_sparse(Context *context, const Dataset *dataset, const void *settings,
+                             const void **prepared) {
+    (void)settings;
+    (void)prepared;
+    const size_t classes = dataset->target.class_count;
+    const size_t entries = sparse_entry_count(dataset->sparse);
+    const size_t width = entries < dataset->feature_count ? entries : dataset->feature_count;
+    const size_t most = MAX_COEFFICIENTS / (classes > 2 ? classes + 1 : 1);
+    return width <= most ? ASSAY_OK
+                         : BAD_INPUT(context,
+                                     "%s: logistic needs %zu columns, and can hold %zu for %zu "
+                                     "classes; keep fewer, or use nb",
+                                     dataset->source, width, most, classes);
+}
+
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
                       const void **prepared) {
+    (void)settings;
     *prepared = NULL;
     const size_t classes = dataset->target.class_count;
-    if (dataset->sparse_is_moderate && !needs_cells(settings, dataset)) {
-        const size_t entries = sparse_entry_count(dataset->sparse);
-        const size_t width = entries < dataset->feature_count ? entries : dataset->feature_count;
-        const size_t most = MAX_COEFFICIENTS / (classes > 2 ? classes + 1 : 1);
-        return width <= most ? ASSAY_OK
-                             : BAD_INPUT(context,
-                                         "%s: logistic needs %zu columns, and can hold %zu for %zu "
-                                         "classes; keep fewer, or use nb",
-                                         dataset->source, width, most, classes);
-    }
     TRY(formula_check_size(context, dataset, "logistic"));
     const char *reason = arena_format(context->arena, "for %zu classes", classes);
     TRY(allocated(reason));
@@ -269,6 +275,7 @@ const Learner logistic_learner = {
     .revision = 1,
     .needs_cells = needs_cells,
     .prepare = prepare,
+    .prepare_sparse = prepare_sparse,
     .fit = fit,
     .predict = predict,
     .complexity = complexity,

@@ -7,12 +7,18 @@
 
 #include <math.h>
 
+/* Too many are refused. */
 static Status count_classes(Context *context, const Dataset *dataset, size_t *count) {
     bool *occurs = NULL;
     NEW(context->arena, occurs, dataset->target.class_count);
     for (size_t row = 0; dataset->target.class_count > 0 && row < dataset->row_count; row++) {
         *count += !occurs[dataset->target.classes[row]];
         occurs[dataset->target.classes[row]] = true;
+    }
+    if (*count > MAX_SVM_CLASSES) {
+        return BAD_INPUT(
+            context, "%s has %zu classes, and svm can take %d; join some, or use another learner",
+            dataset->source, *count, MAX_SVM_CLASSES);
     }
     return ASSAY_OK;
 }
@@ -21,6 +27,21 @@ static Status count_classes(Context *context, const Dataset *dataset, size_t *co
 static bool needs_cells(const void *settings, const Dataset *dataset) {
     return ((const SvmSettings *)settings)->kernel == KERNEL_RBF ||
            (2 * dataset->feature_count <= dataset->row_count && is_solvable_in_full(dataset));
+}
+
+static Status prepare_sparse(Context *context, const Dataset *dataset, const void *settings,
+                             const void **prepared) {
+    (void)settings;
+    (void)prepared;
+    size_t classes = 0;
+    TRY(count_classes(context, dataset, &classes));
+    const size_t pairs = classes > 2 ? classes * (classes - 1) / 2 : 1;
+    return pairs * dataset->feature_count <= MAX_DESIGN_CELLS
+               ? ASSAY_OK
+               : BAD_INPUT(context,
+                           "%s: svm cannot hold %zu columns for each of %zu pairs of classes; "
+                           "keep fewer, or use logistic or nb",
+                           dataset->source, dataset->feature_count, pairs);
 }
 
 static Status prepare(Context *context, const Dataset *dataset, const void *settings,
@@ -34,20 +55,6 @@ static Status prepare(Context *context, const Dataset *dataset, const void *sett
             context,
             "%s has %s rows, and svm can take %s; use fewer, kernel=linear, or another learner",
             dataset->source, number_count(rows).text, number_count(MAX_SVM_ROWS).text);
-    }
-    if (classes > MAX_SVM_CLASSES) {
-        return BAD_INPUT(
-            context, "%s has %zu classes, and svm can take %d; join some, or use another learner",
-            dataset->source, classes, MAX_SVM_CLASSES);
-    }
-    if (dataset->sparse_is_moderate && !needs_cells(settings, dataset)) {
-        const size_t pairs = classes > 2 ? classes * (classes - 1) / 2 : 1;
-        return pairs * dataset->feature_count <= MAX_DESIGN_CELLS
-                   ? ASSAY_OK
-                   : BAD_INPUT(context,
-                               "%s: svm cannot hold %zu columns for each of %zu pairs of classes; "
-                               "keep fewer, or use logistic or nb",
-                               dataset->source, dataset->feature_count, pairs);
     }
     return design_check_size(context, dataset, "svm", MAX_COLUMNS, "at most");
 }
@@ -161,6 +168,7 @@ const Learner svm_learner = {
     .revision = 1,
     .needs_cells = needs_cells,
     .prepare = prepare,
+    .prepare_sparse = prepare_sparse,
     .fit = svm_model_fit,
     .predict = svm_model_predict,
     .complexity = complexity,
